@@ -1,3 +1,27 @@
 add_library(msb_interface INTERFACE)
 target_include_directories(msb_interface INTERFACE include)
 install(DIRECTORY include DESTINATION ${MSB_INSTALL_DIR})
+
+find_package(benchmark REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS runner/core/*.cpp runner/check/*.cpp runner/digest/*.cpp
+     runner/measure/*.cpp)
+add_library(msb_harness STATIC ${sources})
+target_include_directories(msb_harness PUBLIC runner)
+target_link_libraries(msb_harness PUBLIC msb_interface Threads::Threads ${CMAKE_DL_LIBS})
+
+file(GLOB commands CONFIGURE_DEPENDS runner/commands/*.cpp)
+# They only parse and print, and optimising the JSON library takes most of their build time.
+set_source_files_properties(${commands} PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(runner/commands/probe.cpp PROPERTIES COMPILE_OPTIONS -O1)
+add_executable(msetbench-runner runner/main.cpp ${commands})
+target_link_libraries(msetbench-runner PRIVATE msb_harness benchmark::benchmark
+                                               nlohmann_json::nlohmann_json)
+target_compile_definitions(
+  msetbench-runner
+  PRIVATE MSB_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
+          MSB_BUILD_TYPE="${CMAKE_BUILD_TYPE}" MSB_SANITIZED=$<BOOL:${MSB_SANITIZE}>
+          MSB_BENCHMARK_VERSION="${benchmark_VERSION}")
+set_target_properties(msetbench-runner PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS msetbench-runner DESTINATION ${MSB_INSTALL_DIR})

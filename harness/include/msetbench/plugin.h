@@ -129,6 +129,8 @@ typedef struct msb_call {
  *   verify*                  For each item and its witness in `extras`, output the byte 1 or 0.
  *   witness-absent, verify-absent   The same for non-membership.
  *   add, remove              Change the set.
+ *   prepare                  Do what `build` leaves for later, such as making all witnesses. It is
+ *                            called, untimed, before any operation that consumes the state.
  *   save, load               As above.
  *   decode                   Replace the state by the value items[0], which is enough to verify.
  *
@@ -226,7 +228,7 @@ typedef struct msb_property {
 } msb_property;
 
 /* Several plugins may list one id, to give it more implementations. The first that has known
- * answers describes it, and every implementation must pass the answers of all. */
+ * answers describes it, and the others' implementations must pass its answers too. */
 typedef struct msb_scheme {
     size_t struct_size;
     const char *id;

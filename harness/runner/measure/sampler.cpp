@@ -1,0 +1,94 @@
+#include "measure/sampler.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace msb {
+
+namespace {
+
+constexpr size_t most_samples = size_t{1} << 22;
+constexpr double longest_warm_up_seconds = 0.05;
+constexpr double finest_cycles = 0.1;
+
+/// The steps in a sample, if one step takes `ticks`.
+size_t steps_for(double ticks, const Pace &pace, const ClockTraits &clock, const Target &target) {
+    // The overhead must stay under 10% even if the work speeds up a little after the warm-up.
+    const double shortest = std::max({12 * clock.overhead, clock.step / target.precision,
+                                      pace.least_seconds * clock.ticks_per_second});
+    // A whole pass reads tables evenly, but may take only what leaves time for enough samples.
+    const double affordable =
+        target.budget_seconds * clock.ticks_per_second / 4 / double(target.least_samples);
+    const double steps = std::max(std::ceil(shortest / ticks),
+                                  std::min(double(pace.steps_per_pass), affordable / ticks));
+    return static_cast<size_t>(std::clamp(steps, 1.0, double(pace.most_steps)));
+}
+
+struct WarmedUp {
+    size_t steps;
+    double last_sample;
+};
+
+/// Warms up while it finds the sample's length, from the least cost that a step has shown: first
+/// calls are slow, and a length taken from them would be too short.
+WarmedUp warm_up(Stopwatch &stopwatch, const Pace &pace, const ClockTraits &clock,
+                 const Target &target) {
+    const double until = std::min(target.budget_seconds / 10, longest_warm_up_seconds);
+    double least = INFINITY;
+    for (size_t steps = 1, taken = 1;; ++taken) {
+        const double ticks = stopwatch.time(steps) - clock.overhead;
+        // A sample that the bracket swamps only says that a step is short.
+        const double trusted = std::max({ticks, clock.overhead, clock.step});
+        least = std::min(least, trusted / double(steps));
+        const size_t wanted = steps_for(least, pace, clock, target);
+        const double now = stopwatch.seconds();
+        if (now >= target.budget_seconds || (wanted <= steps && now >= until && taken > 1)) {
+            return {steps, ticks};
+        }
+        steps = std::clamp(wanted, steps, 8 * steps);
+    }
+}
+
+bool precise(const Summary &summary, double precision, double finest) {
+    const double allowed = std::max(precision * summary.median, finest);
+    return summary.interval && summary.median - summary.interval->low <= allowed &&
+           summary.interval->high - summary.median <= allowed;
+}
+
+} // namespace
+
+Sampled sample(Stopwatch &stopwatch, const Pace &pace, const ClockTraits &clock,
+               const Target &target) {
+    const auto [steps, last_sample] = warm_up(stopwatch, pace, clock, target);
+    const auto units = static_cast<double>(steps * pace.units_per_step);
+    std::vector<double> samples;
+    const auto met = [&](const Summary &summary) {
+        return samples.size() >= target.least_samples &&
+               precise(summary, target.precision, finest_cycles / stopwatch.cycles_per_tick());
+    };
+
+    if (stopwatch.seconds() >= target.budget_seconds) {
+        // One call can outlast the budget. It is then the only sample, and is not repeated.
+        samples.push_back(last_sample / units);
+    } else {
+        stopwatch.restart();
+        // Sorting after every sample would leave little time for sampling.
+        size_t next_look = target.least_samples;
+        do {
+            samples.push_back((stopwatch.time(steps) - clock.overhead) / units);
+            if (samples.size() < next_look) continue;
+            if (met(summarize(samples, clock.step / units))) break;
+            next_look += next_look / 4 + 1;
+        } while (stopwatch.seconds() < target.budget_seconds && samples.size() < most_samples);
+    }
+
+    Sampled result{summarize(samples, clock.step / units), samples.size(),
+                   steps * pace.units_per_step, ""};
+    if (!met(result.ticks)) result.shortfall = "budget";
+    if (10 * clock.overhead > result.ticks.median * units + clock.overhead) {
+        result.shortfall = "overhead";
+    }
+    return result;
+}
+
+} // namespace msb
