@@ -16,7 +16,7 @@ class Expander {
     static constexpr size_t max_bytes = 256 * 64;
 
     /// Expands to `bytes` bytes, from 1 to max_bytes. Throws BadInput unless a key has 16 to 32
-    /// bytes. With Isa::portable, BLAKE2 calls run strictly one after another.
+    /// bytes.
     Expander(size_t bytes, std::optional<sdk::ByteView> key, Isa isa);
 
     [[nodiscard]] size_t bytes() const { return plan_.bytes; }
@@ -25,6 +25,12 @@ class Expander {
     /// Writes exactly bytes() bytes.
     void one(sdk::ByteView element, uint8_t *out) const {
         backend_->one(plan_, {element.data(), element.size()}, out);
+    }
+
+    /// The same by one BLAKE2 call after another, as the ECMH paper does it. It differs only above
+    /// 64 bytes, where one() runs the calls side by side.
+    void one_serially(sdk::ByteView element, uint8_t *out) const {
+        backend_->one_serially(plan_, {element.data(), element.size()}, out);
     }
 
     /// Writes the little-endian word w of element i to out[w * stride + i], for w < words(), and

@@ -59,7 +59,7 @@ class Expand : public testing::TestWithParam<Isa> {
         return sizes;
     }
 
-    /// Both entry points must give the definition's bytes and write nothing else.
+    /// Every entry point must give the definition's bytes and write nothing else.
     static void check(std::span<const msb_bytes> items, size_t bytes, const Bytes &key) {
         const Expander expander(
             bytes, key.empty() ? std::nullopt : std::optional<msb::sdk::ByteView>(key), GetParam());
@@ -74,6 +74,9 @@ class Expand : public testing::TestWithParam<Isa> {
             ASSERT_EQ(got[bytes] & got.back(), 0x5a);
             got.resize(bytes);
             ASSERT_EQ(got, want) << items[i].size << " to " << bytes << ", key " << key.size();
+            got.assign(bytes, 0);
+            expander.one_serially(msb::sdk::view(items[i]), got.data());
+            ASSERT_EQ(got, want);
             want.resize(8 * expander.words());
             for (size_t w = 0; w < expander.words(); ++w) {
                 std::memcpy(&expected[w * stride + i], &want[8 * w], 8);

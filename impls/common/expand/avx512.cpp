@@ -65,6 +65,6 @@ using Avx512 = LaneBackend<MaskedTarget<Blake2s, 2>, MaskedTarget<Blake2b, 1>>;
 
 } // namespace
 
-const Backend avx512 = {Avx512::one, Avx512::sliced};
+const Backend avx512 = {Avx512::one, Avx512::one_serially, Avx512::sliced};
 
 } // namespace msb::expand

@@ -20,6 +20,7 @@ struct Plan {
 
 struct Backend {
     void (*one)(const Plan &plan, msb_bytes element, uint8_t *out);
+    void (*one_serially)(const Plan &plan, msb_bytes element, uint8_t *out);
     void (*sliced)(const Plan &plan, const msb_bytes *items, size_t count, uint64_t *out,
                    size_t stride);
 };

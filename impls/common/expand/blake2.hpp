@@ -104,19 +104,23 @@ template <class V> struct Lanes {
     V last; ///< All ones in the lanes whose block is their last
 };
 
-/// A quarter of a round: half of G on all four columns, or on all four diagonals.
+/// A quarter of a round: four of the eight halves of G on the columns, or on the diagonals.
 template <class Hash, size_t Words, size_t Step, class V, size_t Ways>
 MSB_INLINE void quarter_round(V (&v)[Ways][16], const Lanes<V> *lanes) {
-    constexpr size_t round = Step / 4 % 10, slant = Step / 2 % 2, half = Step % 2;
+    constexpr size_t round = Step / 4 % 10, slant = Step / 2 % 2;
+    // Scalar code is short of registers, so it finishes each G before it starts the next.
+    constexpr bool scalar = sizeof(V) == sizeof(typename Hash::Word);
 #pragma GCC unroll 4
-    for (size_t g = 0; g < 4; ++g) {
+    for (size_t i = 0; i < 4; ++i) {
+        const size_t g = scalar ? Step % 2 * 2 + i / 2 : i, half = scalar ? i % 2 : Step % 2;
         const size_t word = sigma[round][8 * slant + 2 * g + half];
 #pragma GCC unroll 2
         for (size_t way = 0; way < Ways; ++way) {
             V *x = v[way];
             if (word < Words) x[g] += lanes[way].m[word];
-            mix<Hash, half>(x[g], x[4 + (g + slant) % 4], x[8 + (g + 2 * slant) % 4],
-                            x[12 + (g + 3 * slant) % 4]);
+            V &b = x[4 + (g + slant) % 4], &c = x[8 + (g + 2 * slant) % 4];
+            V &d = x[12 + (g + 3 * slant) % 4];
+            half == 0 ? mix<Hash, 0>(x[g], b, c, d) : mix<Hash, 1>(x[g], b, c, d);
         }
     }
 }

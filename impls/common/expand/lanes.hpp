@@ -337,11 +337,12 @@ template <class Target> class LaneHasher {
 
 /// The back end made of a BLAKE2s target and a BLAKE2b target.
 template <class Small, class Big> struct LaneBackend {
+    static constexpr auto one_serially =
+        expand_one_serially<typename Small::Engine, typename Big::Engine>;
+
     static void one(const Plan &plan, msb_bytes element, uint8_t *out) {
-        if (plan.bytes <= Blake2s::digest_bytes) {
-            hash_one<typename Small::Engine>(plan, element, out, plan.bytes);
-        } else if (plan.bytes <= Blake2b::digest_bytes) {
-            hash_one<typename Big::Engine>(plan, element, out, plan.bytes);
+        if (plan.bytes <= Blake2b::digest_bytes) {
+            one_serially(plan, element, out);
         } else {
             LaneHasher<Big>::counter_mode_one(plan, element, out);
         }

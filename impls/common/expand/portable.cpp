@@ -19,15 +19,7 @@ template <class Engine> void start(typename Engine::Word *h, msb_bytes key, uint
     Engine::absorb(h, key, Hash::block_bytes, false);
 }
 
-void one(const Plan &plan, msb_bytes element, uint8_t *out) {
-    if (plan.bytes <= Blake2s::digest_bytes) {
-        hash_one<Small>(plan, element, out, plan.bytes);
-    } else if (plan.bytes <= Blake2b::digest_bytes) {
-        hash_one<Big>(plan, element, out, plan.bytes);
-    } else {
-        CounterBlock<Big>(plan, element).expand_serially(plan, out, 0);
-    }
-}
+constexpr auto one = expand_one_serially<Small, Big>;
 
 void sliced(const Plan &plan, const msb_bytes *items, size_t count, uint64_t *out, size_t stride) {
     uint64_t words[256 * 8];
@@ -40,7 +32,7 @@ void sliced(const Plan &plan, const msb_bytes *items, size_t count, uint64_t *ou
 
 } // namespace
 
-const Backend portable = {one, sliced};
+const Backend portable = {one, one, sliced};
 
 void prepare(Plan &plan, size_t bytes, msb_bytes key) {
     plan.bytes = bytes;

@@ -145,5 +145,17 @@ template <class Engine> struct CounterBlock {
     size_t size;
 };
 
+/// The whole element hash on an engine for BLAKE2s and one for BLAKE2b.
+template <class Small, class Big>
+void expand_one_serially(const Plan &plan, msb_bytes element, uint8_t *out) {
+    if (plan.bytes <= Blake2s::digest_bytes) {
+        hash_one<Small>(plan, element, out, plan.bytes);
+    } else if (plan.bytes <= Blake2b::digest_bytes) {
+        hash_one<Big>(plan, element, out, plan.bytes);
+    } else {
+        CounterBlock<Big>(plan, element).expand_serially(plan, out, 0);
+    }
+}
+
 } // namespace
 } // namespace msb::expand

@@ -6,6 +6,6 @@ namespace msb::expand {
 using Sse41 = LaneBackend<ShuffleTarget<RowEngine<Blake2s, ShuffleReader>, 16>,
                           ShuffleTarget<ScalarEngine<Blake2b>, 16>>;
 
-const Backend sse41 = {Sse41::one, Sse41::sliced};
+const Backend sse41 = {Sse41::one, Sse41::one_serially, Sse41::sliced};
 
 } // namespace msb::expand
