@@ -1,0 +1,35 @@
+// What the plugins of multiset hashes on the shared element hash have in common.
+#pragma once
+
+#include "common/describe.hpp"
+
+namespace msb::sdk {
+
+/// Gives an implementation every standard operation, and the key of the element hash. The template
+/// argument of State's `update`, `update_batch` and `merge` says whether to take away.
+template <class State> Impl with_multiset_operations(ImplOf<State> impl) {
+    return impl.template operation<&State::template update<false>>("add")
+        .template operation<&State::template update<true>>("remove")
+        .template operation<&State::template update_batch<false>>("add-batch")
+        .template operation<&State::template update_batch<true>>("remove-batch")
+        .template operation<&State::template merge<false>>("merge")
+        .template operation<&State::template merge<true>>("subtract")
+        .template operation<&State::digest>("digest")
+        .template operation<&State::save>("save")
+        .template operation<&State::load>("load")
+        .template operation<&State::decode>("decode")
+        .param("key", MSB_PARAM_BYTES, "A secret key of 16 to 32 bytes for the element hash",
+               "000102030405060708090a0b0c0d0e0f");
+}
+
+/// The call's one item, which is a `what` and so must have `size` bytes.
+inline ByteView only_item_of_size(const Call &call, size_t size, const std::string &what) {
+    const ByteView item = call.only_item();
+    if (item.size() != size) {
+        throw BadInput("a " + what + " has " + std::to_string(size) + " bytes, not " +
+                       std::to_string(item.size()));
+    }
+    return item;
+}
+
+} // namespace msb::sdk
