@@ -1,0 +1,241 @@
+// MuHash over any prime and any Montgomery arithmetic. See docs/schemes/muhash.md.
+//
+// A ring does arithmetic modulo p with a Montgomery constant R of its own choice:
+//   Ring(host, p)
+//   Value               Copyable. It need not be fully reduced.
+//   r_bits()            R is 2 to this power.
+//   read(value, words)  From words below p. A default-constructed Value may be read into.
+//   write(value, words) To words below p.
+//   multiply(a, b)      a = a b / R. `b` may be `a`.
+//   invert(a)           a = 1 / a.
+// It may also multiply `group_size` running products side by side:
+//   start_lanes(sliced), multiply_lanes(sliced)   The words may stand for p or more.
+//   read_lane(value, i)
+#pragma once
+
+#include "common/expand.hpp"
+#include "common/multiset.hpp"
+#include "muhash/moduli.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace msb::muhash {
+
+/// The elements that a batch hashes at once.
+constexpr size_t group_size = 8;
+
+enum class Hashing { serial, lanes };
+
+/// Tests replace `Hasher`, to reach the factors that no known element expands to.
+template <class Ring, class Hasher = Expander> class MuHash {
+    using Value = typename Ring::Value;
+    using Call = sdk::Call;
+
+  public:
+    MuHash(sdk::Host host, const sdk::Params &params, const Modulus *modulus, Hashing hashing,
+           Isa isa)
+        : p_(modulus->p), hashing_(hashing), hasher_(bytes(), params.bytes("key"), isa),
+          ring_(host, p_), words_(p_.size()),
+          sliced_(host.array<uint64_t>(group_size * p_.size())) {
+        ring_.read(r_squared_, power_of_two(2 * ring_.r_bits(), p_));
+        words_[0] = 1;
+        for (Product &side : sides_) ring_.read(side.value, words_);
+    }
+
+    template <bool Remove> void update(const Call &call) {
+        for (size_t i = 0; i < call.count(); ++i) apply(call.item(i), call.multiplicity(i), Remove);
+    }
+
+    template <bool Remove> void update_batch(const Call &call) {
+        if (hashing_ == Hashing::serial) return update<Remove>(call);
+        apply_all(call, 1, sides_[Remove]);
+        if (call.multiplicities() == nullptr) return;
+        apply_all(call, -1, sides_[!Remove]);
+        for (size_t i = 0; i < call.count(); ++i) {
+            const int64_t times = call.multiplicity(i);
+            if (times != 1 && times != -1) apply(call.item(i), times, Remove);
+        }
+    }
+
+    template <bool Subtract> void merge(const Call &call) {
+        const MuHash &other = call.other<MuHash>();
+        if (&other != this) return combine(other.sides_, Subtract);
+        combine(Sides(sides_), Subtract);
+    }
+
+    void digest(const Call &call) {
+        const std::span<uint8_t> out = call.output(0, bytes());
+        // Only the difference of the two counts matters, so settle it on the side that has more.
+        Sides sides = sides_;
+        const uint64_t common = std::min(sides[0].owed, sides[1].owed);
+        for (Product &side : sides) {
+            side.owed -= common;
+            settle(side);
+        }
+        ring_.invert(sides[1].value);
+        ring_.multiply(sides[0].value, sides[1].value);
+        ring_.multiply(sides[0].value, r_squared_);
+        write(sides[0].value, out.data());
+    }
+
+    void save(const Call &call) {
+        uint8_t *out = call.output(0, 2 * bytes()).data();
+        for (Product side : sides_) {
+            settle(side);
+            write(side.value, out);
+            out += bytes();
+        }
+    }
+
+    void load(const Call &call) {
+        const sdk::ByteView saved = sdk::only_item_of_size(call, 2 * bytes(), "saved state");
+        sides_ = Sides{parse(saved.first(bytes()), "numerator"),
+                       parse(saved.last(bytes()), "denominator")};
+    }
+
+    void decode(const Call &call) {
+        std::vector<uint8_t> one(bytes());
+        one[0] = 1;
+        const sdk::ByteView given = sdk::only_item_of_size(call, bytes(), "digest");
+        sides_ = Sides{parse(given, "digest"), parse(one, "denominator")};
+    }
+
+  private:
+    /// Stands for value R^owed. Each multiplication by a plain factor leaves one more R owed, which
+    /// is cheaper than bringing every factor into Montgomery form.
+    struct Product {
+        Value value{};
+        uint64_t owed = 0;
+    };
+    /// The numerator and the denominator.
+    using Sides = std::array<Product, 2>;
+
+    static constexpr bool has_lanes = requires(Ring ring) { ring.start_lanes(nullptr); };
+
+    [[nodiscard]] size_t bytes() const { return 8 * p_.size(); }
+
+    void apply(sdk::ByteView element, int64_t times, bool remove) {
+        if (times == 0) return;
+        auto *out = reinterpret_cast<uint8_t *>(words_.data());
+        if (hashing_ == Hashing::serial) {
+            hasher_.one_serially(element, out);
+        } else {
+            hasher_.one(element, out);
+        }
+        // Negating after the cast is right for the most negative count too.
+        const auto bits = static_cast<uint64_t>(times);
+        apply_words(sides_[remove != (times < 0)], times < 0 ? -bits : bits);
+    }
+
+    void apply_words(Product &side, uint64_t times) {
+        make_factor_vartime(words_, p_);
+        ring_.read(factor_, words_);
+        if (times == 1) {
+            ring_.multiply(side.value, factor_);
+            ++side.owed;
+        } else {
+            ring_.multiply(factor_, r_squared_);
+            multiply_by_power_vartime(side.value, factor_, times);
+        }
+    }
+
+    /// Multiplies `side` by the items whose multiplicity is `times`, each once.
+    void apply_all(const Call &call, int64_t times, Product &side) {
+        std::array<msb_bytes, group_size> group{};
+        size_t waiting = 0, in_lanes = 0;
+        for (size_t i = 0; i < call.count(); ++i) {
+            if (call.multiplicity(i) != times) continue;
+            group[waiting++] = call.items()[i];
+            if (waiting < group_size) continue;
+            waiting = 0;
+            hasher_.sliced(group, sliced_.get(), group_size);
+            if constexpr (has_lanes) {
+                if (!may_hold_zero()) {
+                    in_lanes == 0 ? ring_.start_lanes(sliced_.get())
+                                  : ring_.multiply_lanes(sliced_.get());
+                    in_lanes += group_size;
+                    continue;
+                }
+            }
+            apply_sliced(side);
+        }
+        if constexpr (has_lanes) {
+            for (size_t lane = 0; in_lanes != 0 && lane < group_size; ++lane) {
+                ring_.read_lane(factor_, lane);
+                ring_.multiply(side.value, factor_);
+            }
+            // With these last eight, there has been one multiplication for each element.
+            side.owed += in_lanes;
+        }
+        for (size_t i = 0; i < waiting; ++i) apply(sdk::view(group[i]), 1, &side != sides_.data());
+    }
+
+    /// Only 0 and p are 0 mod p, and nearly every other number differs from both in its first word.
+    [[nodiscard]] bool may_hold_zero() const {
+        return std::any_of(sliced_.get(), sliced_.get() + group_size,
+                           [this](uint64_t word) { return word == 0 || word == p_[0]; });
+    }
+
+    void apply_sliced(Product &side) {
+        for (size_t lane = 0; lane < group_size; ++lane) {
+            for (size_t w = 0; w < words_.size(); ++w) words_[w] = sliced_[w * group_size + lane];
+            apply_words(side, 1);
+        }
+    }
+
+    void combine(const Sides &others, bool subtract) {
+        for (size_t i = 0; i < 2; ++i) {
+            Product &side = sides_[i];
+            const Product &other = others[i ^ subtract];
+            ring_.multiply(side.value, other.value);
+            side.owed += other.owed + 1;
+            // Merging can double a count, so keep it far from overflow.
+            if (side.owed >> 62 != 0) settle(side);
+        }
+    }
+
+    /// Multiplies `value` by x^exponent, where `base` is x R. It uses `base` up.
+    void multiply_by_power_vartime(Value &value, Value &base, uint64_t exponent) {
+        for (; exponent != 0; exponent >>= 1) {
+            if ((exponent & 1) != 0) ring_.multiply(value, base);
+            if (exponent != 1) ring_.multiply(base, base);
+        }
+    }
+
+    void settle(Product &side) {
+        factor_ = r_squared_;
+        multiply_by_power_vartime(side.value, factor_, side.owed);
+        side.owed = 0;
+    }
+
+    void write(const Value &value, uint8_t *out) {
+        ring_.write(value, words_);
+        std::memcpy(out, words_.data(), bytes());
+    }
+
+    Product parse(sdk::ByteView number, const std::string &what) {
+        std::memcpy(words_.data(), number.data(), bytes());
+        if (is_zero_vartime(words_)) throw sdk::BadInput("the " + what + " is zero");
+        if (!is_below_vartime(words_, p_)) {
+            throw sdk::BadInput("the " + what + " is not below the modulus");
+        }
+        Product parsed;
+        ring_.read(parsed.value, words_);
+        return parsed;
+    }
+
+    const Words &p_;
+    Hashing hashing_;
+    Hasher hasher_;
+    Ring ring_;
+    Sides sides_;
+    Value r_squared_;
+
+    // Scratch space.
+    Value factor_;
+    Words words_;
+    sdk::Host::Array<uint64_t> sliced_;
+};
+
+} // namespace msb::muhash
