@@ -45,7 +45,7 @@ template <class Group> class Asymmetric {
         for (size_t i = 0; i < call.count(); ++i) {
             const ByteSpan out = call.output(i, group_.witness_bytes());
             group_.exponent_of(call.item(i), exponent_);
-            const auto [at, after] = std::ranges::equal_range(members_, exponent_);
+            const auto [at, after] = std::ranges::equal_range(members_, exponent_, Less{});
             if (at == after) throw sdk::BadInput("only a member has a witness");
             Element partial = raised(group_.base(), {members_.begin(), at});
             group_.write_witness(raised(std::move(partial), {after, members_.end()}), out);
@@ -67,8 +67,9 @@ template <class Group> class Asymmetric {
     void add(const sdk::Call &call) {
         require_members("add");
         std::vector<Bytes> fresh = exponents_of(call);
-        std::erase_if(
-            fresh, [&](const Bytes &each) { return std::ranges::binary_search(members_, each); });
+        std::erase_if(fresh, [&](const Bytes &each) {
+            return std::ranges::binary_search(members_, each, Less{});
+        });
         if (fresh.empty()) return;
         if (witnesses_.empty()) prepare(call);
 
@@ -76,7 +77,7 @@ template <class Group> class Asymmetric {
         witnesses_.merge(all_witnesses(group_.copy(value_), fresh));
         value_ = raised(std::move(value_), fresh);
         members_.insert(members_.end(), fresh.begin(), fresh.end());
-        std::ranges::sort(members_);
+        std::ranges::sort(members_, Less{});
     }
 
     void decode(const sdk::Call &call) {
@@ -121,7 +122,7 @@ template <class Group> class Asymmetric {
             const ByteView exponent = take(rest, group_.exponent_bytes());
             if (!group_.is_exponent(exponent)) refuse_saved("has a malformed member");
             Bytes member(exponent.begin(), exponent.end());
-            if (!members.empty() && members.back() >= member) {
+            if (!members.empty() && !Less{}(members.back(), member)) {
                 refuse_saved("has members that are repeated or out of order");
             }
             if (contents == Contents::witnesses) {
@@ -142,7 +143,13 @@ template <class Group> class Asymmetric {
   private:
     using Element = typename Group::Element;
     using Exponents = std::span<const Bytes>;
-    using Witnesses = std::map<Bytes, Element>;
+    /// Exponents are big-endian and of one length, so their bytes order them.
+    struct Less {
+        bool operator()(const Bytes &a, const Bytes &b) const {
+            return std::memcmp(a.data(), b.data(), a.size()) < 0;
+        }
+    };
+    using Witnesses = std::map<Bytes, Element, Less>;
     enum class Contents : uint8_t { value = 0, members = 1, witnesses = 2 };
 
     template <class Span> static Span take(Span &rest, size_t count) {
@@ -170,7 +177,7 @@ template <class Group> class Asymmetric {
     std::vector<Bytes> exponents_of(const sdk::Call &call) {
         std::vector<Bytes> exponents(call.count(), Bytes(group_.exponent_bytes()));
         for (size_t i = 0; i < call.count(); ++i) group_.exponent_of(call.item(i), exponents[i]);
-        std::ranges::sort(exponents);
+        std::ranges::sort(exponents, Less{});
         exponents.erase(std::unique(exponents.begin(), exponents.end()), exponents.end());
         return exponents;
     }
