@@ -1,0 +1,28 @@
+set(kernels backends/portable.cpp)
+macro(ecmh_kernel name)
+  list(APPEND kernels backends/${name}.cpp)
+  set_source_files_properties(backends/${name}.cpp PROPERTIES COMPILE_OPTIONS "${ARGN}")
+endmacro()
+
+if(MSB_X86_64)
+  set(avx512 -mavx512f -mavx512bw -mavx512vl -mavx512vbmi -mpclmul -mvpclmulqdq -mgfni)
+  ecmh_kernel(clmul -msse4.1 -mpclmul)
+  ecmh_kernel(avx2_pclmul -mavx2 -mpclmul)
+  ecmh_kernel(avx2_vpclmul -mavx2 -mpclmul -mvpclmulqdq)
+  ecmh_kernel(avx512_points ${avx512})
+  ecmh_kernel(avx512_lanes ${avx512})
+elseif(MSB_AARCH64)
+  ecmh_kernel(neon -march=armv8-a+crypto)
+endif()
+
+add_library(
+  ecmh_core STATIC
+  accumulators.cpp backend.cpp chains.cpp constants.cpp curves.cpp engine.cpp linear_maps.cpp
+  masks.cpp multiset.cpp probes.cpp sum.cpp ${kernels})
+target_link_libraries(ecmh_core PUBLIC msb_expand)
+if(MSB_SANITIZE)
+  target_compile_definitions(ecmh_core PRIVATE MSB_ECMH_COMPACT)
+  target_compile_options(ecmh_core PRIVATE -O1)
+endif()
+
+msb_add_plugin(ecmh SOURCES plugin.cpp ANSWERS answers.txt LIBRARIES ecmh_core)

@@ -1,0 +1,66 @@
+// AArch64 with PMULL: one element in the low halves of registers, or two in whole ones.
+#include "ecmh/arithmetic/lane_kernel.hpp"
+#include "ecmh/arithmetic/point_kernel.hpp"
+#include "ecmh/arithmetic/shuffle_map.hpp"
+#include "ecmh/arithmetic/table_map.hpp"
+
+#include <arm_neon.h>
+
+namespace msb::ecmh {
+namespace {
+
+MSB_INLINE U64x2 multiply_low(U64x2 a, U64x2 b) {
+    return U64x2(vreinterpretq_u64_p128(vmull_p64(poly64_t(a[0]), poly64_t(b[0]))));
+}
+
+struct NeonSingle : VectorLanes<NeonSingle, U64x2, 1> {
+    using Wide = U64x2;
+
+    MSB_INLINE static Wide multiply(Word a, Word b) { return multiply_low(a, b); }
+    MSB_INLINE static Word low(Wide wide) { return wide; }
+    MSB_INLINE static Word high(Wide wide) { return __builtin_shufflevector(wide, wide, 1, 1); }
+};
+
+struct Neon : VectorLanes<Neon, U64x2, 2> {
+    /// The product of each lane.
+    using Wide = Terms<VectorLanes, Word, 2>;
+
+    MSB_INLINE static Wide multiply(Word a, Word b) {
+        return {{multiply_low(a, b),
+                 Word(vreinterpretq_u64_p128(vmull_high_p64(poly64x2_t(a), poly64x2_t(b))))}};
+    }
+    MSB_INLINE static Word low(const Wide &wide) {
+        return __builtin_shufflevector(wide[0], wide[1], 0, 2);
+    }
+    MSB_INLINE static Word high(const Wide &wide) {
+        return __builtin_shufflevector(wide[0], wide[1], 1, 3);
+    }
+
+    MSB_INLINE static Word zip_low(Word a, Word b) {
+        return Word(vzip1q_u8(uint8x16_t(a), uint8x16_t(b)));
+    }
+    MSB_INLINE static Word zip_high(Word a, Word b) {
+        return Word(vzip2q_u8(uint8x16_t(a), uint8x16_t(b)));
+    }
+    MSB_INLINE static Word look_up(const uint8_t *table, Word indices) {
+        return Word(vqtbl1q_u8(vld1q_u8(table), uint8x16_t(indices)));
+    }
+
+    MSB_INLINE static Word parity(Word word) {
+        const uint64x2_t ones = vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(vcntq_u8(uint8x16_t(word)))));
+        return -(Word(ones) & 1);
+    }
+};
+
+} // namespace
+
+std::unique_ptr<PointKernel> neon_points(const CurveSetup &setup) {
+    return make_point_kernel<NeonSingle, TableMap<NeonSingle>>(setup);
+}
+
+std::unique_ptr<LaneKernel> neon_lanes(const CurveSetup &setup, const Frame &frame,
+                                       const PointKernel &inverter) {
+    return make_lane_kernel<Neon, ShuffleMap<Neon>>(setup, frame, inverter);
+}
+
+} // namespace msb::ecmh
