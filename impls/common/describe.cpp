@@ -1,6 +1,9 @@
 #include "common/describe.hpp"
 
+#include <algorithm>
 #include <deque>
+#include <iterator>
+#include <sstream>
 
 namespace msb::sdk {
 
@@ -17,8 +20,9 @@ std::string answers_for(std::string_view text, const std::string &id) {
     for (size_t start = text.find("\n["); start != std::string_view::npos;) {
         const size_t close = text.find(']', start);
         const size_t next = text.find("\n[", close);
-        const std::string ids = " " + std::string(text.substr(start + 2, close - start - 2)) + " ";
-        if (ids.find(" " + id + " ") != std::string::npos) {
+        std::istringstream heading{std::string(text.substr(start + 2, close - start - 2))};
+        const std::istream_iterator<std::string> last;
+        if (std::find(std::istream_iterator<std::string>(heading), last, id) != last) {
             found.append(text.substr(close + 1, next - close - 1)).push_back('\n');
         }
         start = next;

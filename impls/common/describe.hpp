@@ -59,10 +59,10 @@ msb_status status_of_exception(Host host) noexcept;
 template <class State> class ImplOf : public Impl {
   public:
     /// `args` are copied, and passed to every State's constructor after the parameters.
-    template <class... Args> ImplOf(std::string impl_name, std::string what, Args... args) {
+    template <class... Args> ImplOf(std::string impl_name, std::string what, const Args &...args) {
         name = std::move(impl_name);
         summary = std::move(what);
-        create = [args...](Host host, const Params &given) -> void * {
+        create = [... args = args](Host host, const Params &given) -> void * {
             return new Boxed<State>(host, given, args...);
         };
         destroy = [](void *state) { delete static_cast<Boxed<State> *>(state); };

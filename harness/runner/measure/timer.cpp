@@ -54,13 +54,14 @@ class WorkloadStopwatch final : public Stopwatch {
         const auto work = [&] { workload_.run(steps); };
         if (counts()) {
             const auto [ticks, cycles] = counted(work);
-            ratios_.push_back(std::max(cycles - counter_overhead_, 1.0) /
-                              std::max(ticks - timer_.traits().overhead, 1.0));
+            ticks_.push_back(net(ticks));
+            cycle_counts_.push_back(std::max(cycles - counter_overhead_, 1.0));
             return ticks;
         }
         const double ticks = timer_.time(work);
         if (const double now = seconds(); now >= next_chain_) {
-            ratios_.push_back(timer_.estimate_cycles_per_tick());
+            ticks_.push_back(net(ticks));
+            cycle_counts_.push_back(net(ticks) * timer_.estimate_cycles_per_tick());
             next_chain_ = now + chain_period_seconds;
         }
         return ticks;
@@ -68,10 +69,13 @@ class WorkloadStopwatch final : public Stopwatch {
 
     double seconds() override { return wall_seconds() - start_; }
     void restart() override {
-        ratios_.clear();
+        ticks_.clear();
+        cycle_counts_.clear();
         next_chain_ = 0;
     }
-    double cycles_per_tick() override { return median(ratios_); }
+    /// Each sample is converted at the speed of its own moment. The median speed would be wrong
+    /// for the median sample when the core switches between two speeds.
+    double cycles_per_tick() override { return median(cycle_counts_) / median(ticks_); }
 
   private:
     static constexpr double chain_period_seconds = 100e-6;
@@ -85,6 +89,9 @@ class WorkloadStopwatch final : public Stopwatch {
         const double ticks = timer_.time(work);
         return {ticks, static_cast<double>(cycles_.read() - before)};
     }
+    [[nodiscard]] double net(double ticks) const {
+        return std::max(ticks - timer_.traits().overhead, 1.0);
+    }
     [[nodiscard]] bool counts() const { return cycles_.problem().empty(); }
 
     Workload &workload_;
@@ -93,7 +100,8 @@ class WorkloadStopwatch final : public Stopwatch {
     double counter_overhead_ = 0;
     double start_ = wall_seconds();
     double next_chain_ = 0;
-    std::vector<double> ratios_;
+    std::vector<double> ticks_;
+    std::vector<double> cycle_counts_;
 };
 
 } // namespace

@@ -1,0 +1,3 @@
+from msetbench.cli import main
+
+main()

@@ -1,0 +1,173 @@
+"""The command line: options in, exit status out. The work is in `commands`."""
+
+import os
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+from typer import Argument, Option
+
+from msetbench import __version__
+from msetbench.errors import CommandError, UsageError
+from msetbench.terminal import note
+
+INTERRUPTED = 130
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Plugins = Annotated[
+    list[Path] | None, Option("--plugin", metavar="FILE", help="Also load this plugin.")
+]
+Schemes = Annotated[list[str] | None, Option("--scheme", metavar="GLOB", help="These schemes.")]
+Impls = Annotated[
+    list[str] | None, Option("--impl", metavar="GLOB", help="These implementations, or `default`.")
+]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Cpu = Annotated[int | None, Option(metavar="N", help="Pin to this CPU.")]
+Fence = Annotated[str | None, Option(metavar="lfence|cpuid", help="What brackets a sample.")]
+
+
+@app.callback(invoke_without_command=True)
+def _root(
+    context: typer.Context, version: Annotated[bool, Option("--version", help="Show it.")] = False
+) -> None:
+    """Check and measure multiset hashes and cryptographic accumulators."""
+    if version:
+        print(f"msetbench {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        raise UsageError("no command given: try `msetbench run` or `msetbench --help`")
+
+
+@app.command("list")
+def _list(as_json: AsJson = False, scheme: Schemes = None, plugin: Plugins = None) -> int:
+    """List the schemes, and the implementations that run on this CPU."""
+    from msetbench.commands.listing import list_schemes
+
+    return list_schemes(scheme or [], plugin or [], as_json=as_json)
+
+
+@app.command("run")
+def _run(
+    suite: Annotated[
+        str | None, Argument(metavar="[SUITE or FILE]", help="A suite; `quick` by default.")
+    ] = None,
+    scheme: Schemes = None,
+    operation: Annotated[list[str] | None, Option(metavar="GLOB", help="These operations.")] = None,
+    impl: Impls = None,
+    plugin: Plugins = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The results' folder; a new one under runs/.")
+    ] = None,
+    no_report: Annotated[bool, Option("--no-report", help="Write no report.html.")] = False,
+    huge_pages: Annotated[
+        str | None, Option(metavar="require|prefer|off", help="Whether to use huge pages.")
+    ] = None,
+    fence: Fence = None,
+    rounds: Annotated[int | None, Option(metavar="N", help="Processes for each case.")] = None,
+    budget: Annotated[
+        float | None, Option(metavar="SECONDS", help="Sampling time for each case.")
+    ] = None,
+    cpu: Cpu = None,
+) -> int:
+    """Check and measure a suite, print a table, and write the results and a report."""
+    from msetbench.commands.run import Request, run
+    from msetbench.plan import Filters
+
+    method = {"huge_pages": huge_pages, "fence": fence, "rounds": rounds, "budget_seconds": budget}
+    filters = Filters(scheme or [], operation or [], impl or [])
+    return run(Request(suite, filters, plugin or [], out, not no_report, method, cpu))
+
+
+@app.command("digest")
+def _digest(
+    scheme: Annotated[str, Option(metavar="ID", help="The scheme.")],
+    files: Annotated[
+        list[str] | None, Argument(metavar="[FILE]...", help="Standard input if none, or for -.")
+    ] = None,
+    impl: Annotated[str | None, Option(metavar="NAME", help="The fastest by default.")] = None,
+    batch: Annotated[
+        int, Option(metavar="N", min=1, max=1 << 24, help="Elements a call; 1 adds one at a time.")
+    ] = 1024,
+    line_format: Annotated[
+        str, Option("--format", metavar="lines|hex|counts", help="What a line holds.")
+    ] = "lines",
+    param: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="A parameter of the scheme.")
+    ] = None,
+    plugin: Plugins = None,
+) -> NoReturn:
+    """Print the digest of the multiset of all lines of the files."""
+    from msetbench.commands.digest import digest
+
+    digest(scheme, impl, line_format, batch, param or [], files or ["-"], plugin or [])
+
+
+@app.command("verify")
+def _verify(scheme: Schemes = None, impl: Impls = None, plugin: Plugins = None) -> int:
+    """Check known answers, laws, and agreement between implementations."""
+    from msetbench.commands.verify import verify
+
+    return verify(scheme or [], impl or [], plugin or [])
+
+
+@app.command("doctor")
+def _doctor(as_json: AsJson = False, fence: Fence = None, cpu: Cpu = None) -> int:
+    """Show what this machine grants, and how to get the rest. It changes nothing."""
+    from msetbench.commands.doctor import doctor
+
+    return doctor(fence, cpu, as_json=as_json)
+
+
+@app.command("report")
+def _report(
+    folders: Annotated[list[Path], Argument(metavar="DIR...", help="Folders of runs.")],
+    out: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="DIR/report.html for one run, or a new folder under runs/."),
+    ] = None,
+) -> int:
+    """Write one self-contained HTML report from stored results."""
+    from msetbench.commands.report import report
+
+    print(report(folders, out))
+    return 0
+
+
+def _dispatch() -> int:
+    try:
+        status = app(prog_name="msetbench", standalone_mode=False)
+        sys.stdout.flush()
+        return int(status or 0)
+    except CommandError as error:
+        note(f"msetbench: {error}")
+        return error.status
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):
+            note(f"msetbench: {error}")
+        # Python would otherwise try the same output again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except Exception as error:
+        # Typer's own usage errors, whose base class is not public in every version.
+        if not hasattr(error, "format_message"):
+            raise
+        note(f"msetbench: {error.format_message()}")
+        return UsageError.status
+
+
+def main() -> NoReturn:
+    # A scheduler's time limit, or a closed terminal, keeps finished rows as Ctrl-C does.
+    for each in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(each) is not signal.SIG_IGN:
+            signal.signal(each, signal.default_int_handler)
+    sys.exit(_dispatch())

@@ -1,0 +1,105 @@
+"""Measures cases in interleaved rounds, with a fresh process for each scheme and round."""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, fields
+
+from msetbench import native
+from msetbench.catalog import Impl
+from msetbench.checking import dissenters
+from msetbench.native import Json
+from msetbench.plan import Case
+from msetbench.rounds import Round
+from msetbench.suite import Measure
+
+
+@dataclass
+class Outcome:
+    """What is known of a case so far."""
+
+    case: Case
+    rounds: list[Round] = field(default_factory=list)
+    sizes: dict[str, int] = field(default_factory=dict)
+    fingerprint: str = ""
+    ended: str = ""
+    """`failed` or `skipped`, once it is clear that the case gives no figure."""
+    reason: str = ""
+
+    def end(self, status: str, reason: str) -> None:
+        self.ended, self.reason = status, reason
+
+    def record(self, event: Json) -> None:
+        if event["event"] != "measured":
+            self.end(event["event"], event["reason"])
+        elif not all(event[name] and event[name] > 0 for name in ("ns", "ticks", "cycles")):
+            self.end("failed", "it took no measurable time")
+        else:
+            values = {each.name: event[each.name] for each in fields(Round)}
+            counts = {
+                each.name: int(event[each.name]) for each in fields(Round) if each.type is int
+            }
+            self.rounds.append(Round(**(values | counts)))
+            self.sizes |= event.get("sizes", {})
+            self.fingerprint = event.get("fingerprint", self.fingerprint)
+
+
+def _run_process(
+    outcomes: Sequence[Outcome], job: Json, hang_seconds: float, advance: Callable[[str], None]
+) -> list[Outcome]:
+    """Returns the cases that are still to run because the process died before them."""
+    waiting = list(outcomes)
+    job = job | {"cases": [each.case.job(prove=not each.rounds) for each in outcomes]}
+    problem = "exited early with status 0"
+    try:
+        for event in native.events(["measure"], job, hang_seconds):
+            if event["event"] != "begin":
+                outcome = waiting.pop(0)
+                outcome.record(event)
+                advance(f"{outcome.case.impl.scheme}/{outcome.case.impl.name}")
+    except native.RunnerError as error:
+        problem = f"{error} while being measured" if error.died else str(error)
+    if waiting:
+        waiting.pop(0).end("failed", problem)
+        advance("")
+    return waiting
+
+
+def _require_agreement(outcomes: Sequence[Outcome]) -> None:
+    """The implementations of a scheme must agree on each case's own inputs too."""
+    alike: defaultdict[str, dict[Impl, Outcome]] = defaultdict(dict)
+    for each in outcomes:
+        if each.fingerprint and not each.ended:
+            alike[each.case.work][each.case.impl] = each
+    for group in alike.values():
+        prints = {impl: each.fingerprint for impl, each in group.items()}
+        for impl, reason in dissenters(prints, "this case's inputs").items():
+            group[impl].end("failed", reason)
+
+
+def measure(
+    outcomes: Sequence[Outcome],
+    method: Measure,
+    cpus: Sequence[int],
+    advance: Callable[[str], None],
+    checkpoint: Callable[[], None],
+) -> None:
+    """Fills in the outcomes. `advance` is called once for each case and round."""
+    groups: defaultdict[tuple[str, str], list[Outcome]] = defaultdict(list)
+    for each in outcomes:
+        groups[each.case.impl.scheme, each.case.huge_pages or method.huge_pages].append(each)
+
+    for number in range(method.rounds):
+        # A new order each round, so that no case always follows the same one or meets the same
+        # periodic disturbance.
+        shuffler = random.Random(number)
+        for (_, huge_pages), group in shuffler.sample(list(groups.items()), len(groups)):
+            waiting = [each for each in shuffler.sample(group, len(group)) if not each.ended]
+            for _ in range(len(group) - len(waiting)):
+                advance("")
+            job = {"round": number, "cpus": cpus, "fence": method.fence, "huge_pages": huge_pages}
+            while waiting:
+                waiting = _run_process(waiting, job, method.hang_seconds, advance)
+            if number == 0:
+                _require_agreement(group)
+            checkpoint()

@@ -1,0 +1,121 @@
+"""What a suite may say (docs/suites.md), and where the built-in ones are."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidator
+
+from msetbench import native
+from msetbench.errors import UsageError, unknown
+from msetbench.toml_file import TomlFile
+
+T = TypeVar("T")
+
+MOST_ELEMENT_BYTES = 1 << 30
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+def _word(what: str, *choices: str) -> BeforeValidator:
+    def check(value: Any) -> str:
+        word = str(value).strip().lower()
+        if word not in choices:
+            raise ValueError(unknown(what, str(value), choices))
+        return word
+
+    return BeforeValidator(check)
+
+
+def _lengths(value: Any) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,10})\s*(?:-\s*(\d{1,10})\s*)?", str(value), re.ASCII)
+    if not match or not int(match[1]) <= int(match[2] or match[1]) <= MOST_ELEMENT_BYTES:
+        raise ValueError(
+            f'element_bytes: a size from 0 to {MOST_ELEMENT_BYTES} or a range such as "1-64" is '
+            f"needed, not {value!r}"
+        )
+    return int(match[1]), int(match[2] or match[1])
+
+
+def _param_value(value: Any) -> str:
+    if type(value) not in (int, str) or not str(value).isprintable():
+        raise ValueError(f"params: a whole number or a line of text is needed, not {value!r}")
+    return str(value).strip()
+
+
+Sweep = Annotated[list[T], BeforeValidator(_listed), Field(min_length=1)]
+HugePages = Annotated[
+    Literal["require", "prefer", "off"], _word("huge_pages value", "require", "prefer", "off")
+]
+Kind = Annotated[str, _word("kind", "multiset-hash", "accumulator", "function", "encoding")]
+Seconds = Annotated[float, Field(gt=0, le=86_400)]
+Precision = Annotated[float, Field(ge=1e-6, lt=1)]
+Samples = Annotated[int, Field(ge=1, le=1_000_000)]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+
+
+class Measure(Table):
+    """The defaults are the method of the ECMH paper."""
+
+    rounds: Annotated[int, Field(ge=1, le=1000)] = 8
+    precision: Precision = 0.001
+    min_samples: Samples = 1000
+    budget_seconds: Seconds = 5.0
+    hang_seconds: Annotated[float, Field(ge=1, le=86_400)] = native.DEFAULT_HANG_SECONDS
+    huge_pages: HugePages = "prefer"
+    fence: Annotated[Literal["lfence", "cpuid"], _word("fence", "lfence", "cpuid")] = "lfence"
+
+
+class Benchmark(Table):
+    """Every combination of its lists is a case."""
+
+    schemes: Sweep[str]
+    kind: Kind | None = None
+    impls: Sweep[str] = ["*"]
+    operations: Sweep[str] | None = None
+    element_bytes: Sweep[Annotated[tuple[int, int], PlainValidator(_lengths)]] = Field(
+        default=[(32, 32)]
+    )
+    batch_size: Sweep[Annotated[int, Field(ge=1, le=1 << 24)]] = [1024]
+    set_size: Sweep[Annotated[int, Field(ge=1, le=1 << 30)]] | None = None
+    threads: Sweep[Annotated[int, Field(ge=1, le=1024)]] = [1]
+    duplicates: Sweep[Annotated[float, Field(ge=0, le=1)]] = [0.0]
+    huge_pages: Sweep[HugePages] | None = None
+    params: dict[str, Sweep[Annotated[str, PlainValidator(_param_value)]]] = {}
+    precision: Precision | None = None
+    min_samples: Samples | None = None
+    budget_seconds: Seconds | None = None
+
+
+class Contents(Table):
+    description: str = ""
+    measure: Measure = Measure()
+    benchmark: Sweep[Benchmark]
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    contents: Contents
+    source: TomlFile
+
+
+def builtin_suites() -> dict[str, Path]:
+    folder = native.CHECKOUT / "configs" if native.CHECKOUT else native.PACKAGE / "configs"
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def load(name: str) -> Suite:
+    """A built-in suite by its name, or else a file."""
+    builtin = builtin_suites()
+    path = builtin.get(name.strip().lower(), Path(name))
+    if not path.exists() and not path.suffix and "/" not in name:
+        raise UsageError(unknown("suite", name, builtin))
+    source = TomlFile.read(path)
+    return Suite(path.stem, source.parse(Contents), source)

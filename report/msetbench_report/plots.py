@@ -1,0 +1,150 @@
+"""Draws figures. Colour never carries a meaning alone: labels and marker shapes repeat it."""
+
+import base64
+import contextlib
+import io
+import itertools
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import matplotlib as mpl
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
+
+from msetbench_report import wording
+
+WIDTH_INCHES = 9.0
+MARKERS = "osD^vP<X>*hp"
+Formatter = Callable[[float], str]
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    caption: str
+    source: str
+    """A data URI. As an image, nothing in the SVG can act on the page."""
+
+
+@dataclass(frozen=True)
+class Scale:
+    column: str
+    label: str
+    formatter: Formatter = lambda value: f"{value:,.10g}"
+    log: bool = True
+
+
+TIME = Scale("ns", "time", lambda ns: _without_zeros(wording.duration(ns)))
+
+
+def _without_zeros(text: str) -> str:
+    digits, unit = text.split()
+    return f"{digits.rstrip('0').rstrip('.') if '.' in digits else digits} {unit}"
+
+
+@contextlib.contextmanager
+def _style() -> Iterator[None]:
+    settings = {
+        **sns.axes_style("whitegrid"),
+        **sns.plotting_context("notebook", font_scale=0.85),
+        "font.family": "DejaVu Sans",
+        "grid.color": "#e4e4e4",
+        "svg.hashsalt": "msetbench",
+        "text.parse_math": False,
+    }
+    with mpl.rc_context(settings), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+def _canvas(height: float) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(WIDTH_INCHES, height))
+    return figure, figure.add_subplot()
+
+
+def _finish(figure: Figure, title: str, caption: str) -> Plot:
+    sns.despine(figure, left=True, bottom=True)
+    image = io.BytesIO()
+    figure.savefig(image, format="svg", bbox_inches="tight", metadata={"Date": None})
+    encoded = base64.b64encode(image.getvalue()).decode()
+    return Plot(title, caption, f"data:image/svg+xml;base64,{encoded}")
+
+
+def _apply(axis: Axis, scale: Scale, low: float, high: float) -> None:
+    """Sets the range too, since a log axis within one decade would otherwise have no label."""
+    axis.set_label_text(scale.label + (" (log scale)" if scale.log else ""))
+    setter = axis.axes.set_xscale if axis is axis.axes.xaxis else axis.axes.set_yscale
+    if scale.log:
+        setter("log")
+        axis.set_view_interval(low / 1.7, high * 1.7, ignore=True)
+        ratio = high / low
+        steps = (1.0,) if ratio > 3000 else (1.0, 3.0) if ratio > 100 else (1.0, 2.0, 5.0)
+        axis.set_major_locator(LogLocator(subs=steps, numticks=40))
+        axis.set_minor_formatter(NullFormatter())
+        axis.axes.autoscale(False, "x" if axis is axis.axes.xaxis else "y")
+    axis.set_major_formatter(FuncFormatter(lambda value, _: scale.formatter(value)))
+
+
+def _looks(names: "pd.Series[str]") -> dict[str, tuple[tuple[float, float, float], str]]:
+    """A colour and a marker for each name. The lists' lengths differ, so pairs rarely repeat."""
+    palette = [each for i, each in enumerate(sns.color_palette("colorblind")) if i not in (6, 8)]
+    pairs = zip(itertools.cycle(palette[:7]), itertools.cycle(MARKERS))
+    return dict(zip(names.unique(), pairs, strict=False))
+
+
+def _bounds(rows: pd.DataFrame, scale: Scale) -> tuple["pd.Series[float]", "pd.Series[float]"]:
+    """The interval in the scale's unit. A size has none."""
+    value = rows[scale.column]
+    if scale.column not in ("ns", "cycles", "ticks"):
+        return value, value
+    return value * (rows["low"] / rows["ns"]).clip(lower=0.01), value * rows["high"] / rows["ns"]
+
+
+def ranking(rows: pd.DataFrame, title: str, caption: str, scale: Scale = TIME) -> Plot:
+    """One labelled dot for each entrant. Dots, because a bar's length misleads on a log scale."""
+    rows = rows.sort_values(scale.column).reset_index(drop=True)
+    low, high = _bounds(rows, scale)
+    looks = _looks(rows["family"].sort_values())
+    with _style():
+        figure, axes = _canvas(0.45 + 0.3 * len(rows))
+        figure.subplots_adjust(left=0.3, bottom=0.05, top=0.95)
+        colours = [looks[family][0] for family in rows["family"]]
+        axes.hlines(rows.index, low, high, colors=colours, linewidth=2)
+        axes.scatter(rows[scale.column], rows.index, c=colours, zorder=3)
+        for place, (value, end) in enumerate(zip(rows[scale.column], high, strict=True)):
+            text = scale.formatter(float(f"{value:.3g}") if scale.column == "ns" else value)
+            axes.annotate(text, (end, place), (7, 0), textcoords="offset points", va="center")
+        axes.set_yticks(rows.index, rows["entrant"])
+        axes.set_ylim(len(rows) - 0.5, -0.5)
+        axes.grid(axis="y", visible=False)
+        _apply(axes.xaxis, scale, low.min(), high.max() * 1.4)
+        return _finish(figure, title, caption)
+
+
+def series(
+    rows: pd.DataFrame, x: Scale, y: Scale, by: str, title: str, caption: str, *, joined: bool
+) -> Plot:
+    """A point for each row, with its interval, and one look for each value of `by`."""
+    for scale in (x, y):
+        rows = rows[rows[scale.column] > 0] if scale.log else rows
+    looks = _looks(rows[by])
+    with _style():
+        figure, axes = _canvas(max(4.0, 0.24 * len(looks)))
+        figure.subplots_adjust(right=0.72)
+        handles = []
+        for name, (colour, marker) in looks.items():
+            own = rows[rows[by] == name].sort_values(x.column)
+            axes.vlines(own[x.column], *_bounds(own, y), colors=[colour])
+            line = "-" if joined else "none"
+            style = {"color": colour, "marker": marker, "markersize": 7, "linestyle": line}
+            handles += axes.plot(own[x.column], own[y.column], **style)
+        axes.legend(handles, looks, loc="center left", bbox_to_anchor=(1.01, 0.5), frameon=False)
+        low, high = _bounds(rows, y)
+        _apply(axes.xaxis, x, rows[x.column].min(), rows[x.column].max())
+        _apply(axes.yaxis, y, low.min(), high.max())
+        return _finish(figure, title, caption)
