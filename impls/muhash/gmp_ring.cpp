@@ -30,7 +30,7 @@ void multiply_low(uint64_t *out, const uint64_t *a, const uint64_t *b, size_t n,
 
 } // namespace
 
-GmpRing::GmpRing(sdk::Host, const Words &p)
+GmpRing::GmpRing(const Words &p)
     : p_(p), inverse_{negated_word_inverse(p)}, product_(2 * p.size()) {
     const size_t n = p.size();
     if (n < reduce_at_once_from) return;

@@ -1,7 +1,6 @@
 // The ring of muhash.hpp on GMP's documented low-level functions. Values are below R, not below p.
 #pragma once
 
-#include "common/call.hpp"
 #include "muhash/moduli.hpp"
 
 namespace msb::muhash {
@@ -10,7 +9,7 @@ class GmpRing {
   public:
     using Value = Words;
 
-    GmpRing(sdk::Host, const Words &p);
+    explicit GmpRing(const Words &p);
 
     [[nodiscard]] size_t r_bits() const { return 64 * p_.size(); }
     static void read(Value &value, const Words &words) { value = words; }

@@ -1,31 +1,23 @@
 // MuHash over any prime and any Montgomery arithmetic. See docs/schemes/muhash.md.
 //
 // A ring does arithmetic modulo p with a Montgomery constant R of its own choice:
-//   Ring(host, p)
+//   Ring(p)
 //   Value               Copyable. It need not be fully reduced.
 //   r_bits()            R is 2 to this power.
 //   read(value, words)  From words below p. A default-constructed Value may be read into.
 //   write(value, words) To words below p.
 //   multiply(a, b)      a = a b / R. `b` may be `a`.
 //   invert(a)           a = 1 / a.
-// It may also multiply `group_size` running products side by side:
-//   start_lanes(sliced), multiply_lanes(sliced)   The words may stand for p or more.
-//   read_lane(value, i)
 #pragma once
 
 #include "common/expand.hpp"
 #include "common/multiset.hpp"
-#include "muhash/moduli.hpp"
+#include "muhash/lanes.hpp"
 
 #include <algorithm>
 #include <array>
 
 namespace msb::muhash {
-
-/// The elements that a batch hashes at once.
-constexpr size_t group_size = 8;
-
-enum class Hashing { serial, lanes };
 
 /// Tests replace `Hasher`, to reach the factors that no known element expands to.
 template <class Ring, class Hasher = Expander> class MuHash {
@@ -33,11 +25,11 @@ template <class Ring, class Hasher = Expander> class MuHash {
     using Call = sdk::Call;
 
   public:
-    MuHash(sdk::Host host, const sdk::Params &params, const Modulus *modulus, Hashing hashing,
-           Isa isa)
-        : p_(modulus->p), hashing_(hashing), hasher_(bytes(), params.bytes("key"), isa),
-          ring_(host, p_), words_(p_.size()),
-          sliced_(host.array<uint64_t>(group_size * p_.size())) {
+    /// Without `lanes`, elements are hashed and multiplied strictly one after another.
+    MuHash(sdk::Host host, const sdk::Params &params, const Modulus *modulus, Isa isa,
+           LaneKernelsFor lanes)
+        : p_(modulus->p), hasher_(bytes(), params.bytes("key"), isa), ring_(p_), words_(p_.size()) {
+        if (lanes != nullptr) lanes_.emplace(host, p_, lanes(modulus->bits));
         ring_.read(r_squared_, power_of_two(2 * ring_.r_bits(), p_));
         words_[0] = 1;
         for (Product &side : sides_) ring_.read(side.value, words_);
@@ -48,10 +40,10 @@ template <class Ring, class Hasher = Expander> class MuHash {
     }
 
     template <bool Remove> void update_batch(const Call &call) {
-        if (hashing_ == Hashing::serial) return update<Remove>(call);
-        apply_all(call, 1, sides_[Remove]);
+        if (!lanes_) return update<Remove>(call);
+        apply_all(call, 1, Remove);
         if (call.multiplicities() == nullptr) return;
-        apply_all(call, -1, sides_[!Remove]);
+        apply_all(call, -1, !Remove);
         for (size_t i = 0; i < call.count(); ++i) {
             const int64_t times = call.multiplicity(i);
             if (times != 1 && times != -1) apply(call.item(i), times, Remove);
@@ -102,7 +94,7 @@ template <class Ring, class Hasher = Expander> class MuHash {
     }
 
   private:
-    /// Stands for value R^owed. Each multiplication by a plain factor leaves one more R owed, which
+    /// Stands for value 2^owed. Each multiplication by a plain factor leaves one more R owed, which
     /// is cheaper than bringing every factor into Montgomery form.
     struct Product {
         Value value{};
@@ -111,14 +103,12 @@ template <class Ring, class Hasher = Expander> class MuHash {
     /// The numerator and the denominator.
     using Sides = std::array<Product, 2>;
 
-    static constexpr bool has_lanes = requires(Ring ring) { ring.start_lanes(nullptr); };
-
     [[nodiscard]] size_t bytes() const { return 8 * p_.size(); }
 
     void apply(sdk::ByteView element, int64_t times, bool remove) {
         if (times == 0) return;
         auto *out = reinterpret_cast<uint8_t *>(words_.data());
-        if (hashing_ == Hashing::serial) {
+        if (!lanes_) {
             hasher_.one_serially(element, out);
         } else {
             hasher_.one(element, out);
@@ -133,55 +123,36 @@ template <class Ring, class Hasher = Expander> class MuHash {
         ring_.read(factor_, words_);
         if (times == 1) {
             ring_.multiply(side.value, factor_);
-            ++side.owed;
+            side.owed += ring_.r_bits();
         } else {
             ring_.multiply(factor_, r_squared_);
             multiply_by_power_vartime(side.value, factor_, times);
         }
     }
 
-    /// Multiplies `side` by the items whose multiplicity is `times`, each once.
-    void apply_all(const Call &call, int64_t times, Product &side) {
-        std::array<msb_bytes, group_size> group{};
-        size_t waiting = 0, in_lanes = 0;
+    /// Multiplies a side by the items whose multiplicity is `times`, each once.
+    void apply_all(const Call &call, int64_t times, bool side) {
+        std::array<msb_bytes, Lanes::group_size> group{};
+        size_t waiting = 0;
+        const auto one_by_one = [&](size_t count) {
+            for (size_t i = 0; i < count; ++i) apply(sdk::view(group[i]), 1, side);
+        };
         for (size_t i = 0; i < call.count(); ++i) {
             if (call.multiplicity(i) != times) continue;
             group[waiting++] = call.items()[i];
-            if (waiting < group_size) continue;
+            if (waiting < group.size()) continue;
             waiting = 0;
-            hasher_.sliced(group, sliced_.get(), group_size);
-            if constexpr (has_lanes) {
-                if (!may_hold_zero()) {
-                    in_lanes == 0 ? ring_.start_lanes(sliced_.get())
-                                  : ring_.multiply_lanes(sliced_.get());
-                    in_lanes += group_size;
-                    continue;
-                }
-            }
-            apply_sliced(side);
+            hasher_.sliced(group, lanes_->factors(), group.size());
+            if (!lanes_->take_factors_vartime()) one_by_one(group.size());
         }
-        if constexpr (has_lanes) {
-            for (size_t lane = 0; in_lanes != 0 && lane < group_size; ++lane) {
-                ring_.read_lane(factor_, lane);
-                ring_.multiply(side.value, factor_);
-            }
-            // With these last eight, there has been one multiplication for each element.
-            side.owed += in_lanes;
-        }
-        for (size_t i = 0; i < waiting; ++i) apply(sdk::view(group[i]), 1, &side != sides_.data());
-    }
+        one_by_one(waiting);
 
-    /// Only 0 and p are 0 mod p, and nearly every other number differs from both in its first word.
-    [[nodiscard]] bool may_hold_zero() const {
-        return std::any_of(sliced_.get(), sliced_.get() + group_size,
-                           [this](uint64_t word) { return word == 0 || word == p_[0]; });
-    }
-
-    void apply_sliced(Product &side) {
-        for (size_t lane = 0; lane < group_size; ++lane) {
-            for (size_t w = 0; w < words_.size(); ++w) words_[w] = sliced_[w * group_size + lane];
-            apply_words(side, 1);
+        if (lanes_->empty()) return;
+        for (size_t lane = 0; lane < lanes_->width(); ++lane) {
+            lanes_->product(lane, words_);
+            apply_words(sides_[side], 1);
         }
+        sides_[side].owed += lanes_->reset();
     }
 
     void combine(const Sides &others, bool subtract) {
@@ -189,7 +160,7 @@ template <class Ring, class Hasher = Expander> class MuHash {
             Product &side = sides_[i];
             const Product &other = others[i ^ subtract];
             ring_.multiply(side.value, other.value);
-            side.owed += other.owed + 1;
+            side.owed += other.owed + ring_.r_bits();
             // Merging can double a count, so keep it far from overflow.
             if (side.owed >> 62 != 0) settle(side);
         }
@@ -204,8 +175,15 @@ template <class Ring, class Hasher = Expander> class MuHash {
     }
 
     void settle(Product &side) {
+        uint64_t powers_of_r = side.owed / ring_.r_bits();
+        // Lanes with an R of their own leave a remainder.
+        if (const size_t rest = side.owed % ring_.r_bits(); rest != 0) {
+            ring_.read(factor_, power_of_two(rest, p_));
+            ring_.multiply(side.value, factor_);
+            ++powers_of_r;
+        }
         factor_ = r_squared_;
-        multiply_by_power_vartime(side.value, factor_, side.owed);
+        multiply_by_power_vartime(side.value, factor_, powers_of_r);
         side.owed = 0;
     }
 
@@ -226,7 +204,6 @@ template <class Ring, class Hasher = Expander> class MuHash {
     }
 
     const Words &p_;
-    Hashing hashing_;
     Hasher hasher_;
     Ring ring_;
     Sides sides_;
@@ -235,7 +212,7 @@ template <class Ring, class Hasher = Expander> class MuHash {
     // Scratch space.
     Value factor_;
     Words words_;
-    sdk::Host::Array<uint64_t> sliced_;
+    std::optional<Lanes> lanes_;
 };
 
 } // namespace msb::muhash

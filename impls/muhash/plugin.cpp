@@ -18,10 +18,9 @@ using namespace msb::muhash;
 using namespace msb::sdk;
 
 template <class Ring>
-Impl implementation(const char *name, const std::string &summary, const Modulus &modulus,
-                    Hashing hashing, Isa isa, std::initializer_list<Feature> more = {}) {
-    Impl impl =
-        with_multiset_operations(ImplOf<MuHash<Ring>>(name, summary, &modulus, hashing, isa));
+Impl implementation(const char *name, const std::string &summary, const Modulus &modulus, Isa isa,
+                    LaneKernelsFor lanes = nullptr, std::initializer_list<Feature> more = {}) {
+    Impl impl = with_multiset_operations(ImplOf<MuHash<Ring>>(name, summary, &modulus, isa, lanes));
     impl.unavailable = cpu_lacks(isa, more);
     return impl;
 }
@@ -31,18 +30,19 @@ std::vector<Impl> implementations(const Modulus &modulus) {
 #if defined(__x86_64__)
     impls.push_back(implementation<IfmaRing>(
         "avx512", "Montgomery multiplication on AVX-512 IFMA, and BLAKE2b in 8 lanes", modulus,
-        Hashing::lanes, Isa::avx512, {Feature::avx512ifma}));
-    impls.push_back(implementation<GmpRing>("avx2", "GMP's multiplication, and BLAKE2b in 4 lanes",
-                                            modulus, Hashing::lanes, Isa::avx2));
+        Isa::avx512, ifma_lanes, {Feature::avx512ifma}));
+    const auto avx2 = modulus.bits <= 8192 ? implementation<MixedRing> : implementation<GmpRing>;
+    impls.push_back(avx2("avx2", "BLAKE2b in 4 lanes, and in a batch Montgomery multiplication too",
+                         modulus, Isa::avx2, avx2_lanes, {}));
 #endif
     impls.push_back(implementation<GmpRing>(
         "gmp", "Montgomery multiplication on GMP, and one BLAKE2b call after another", modulus,
-        Hashing::serial, best_isa()));
+        best_isa()));
     impls.push_back(implementation<OpensslRing>(
         "openssl",
         "As in the ECMH paper: OpenSSL's Montgomery multiplication, and one BLAKE2b call after "
         "another",
-        modulus, Hashing::serial, best_isa()));
+        modulus, best_isa()));
     return impls;
 }
 

@@ -13,7 +13,7 @@ namespace {
 
 using namespace msb::muhash;
 
-template <class Ring> void check(const Modulus &modulus) {
+template <class Ring> void check(const Modulus &modulus, LaneKernelsFor lanes = nullptr) {
     using State = MuHash<Ring, modular::IdentityHasher>;
     mpz_class p;
     mpz_import(p.get_mpz_t(), modulus.p.size(), -1, 8, 0, 0, modulus.p.data());
@@ -34,7 +34,7 @@ template <class Ring> void check(const Modulus &modulus) {
         if (value % p != 0) product = product * value % p;
     }
     for (const auto add : {&State::template update<false>, &State::template update_batch<false>}) {
-        State state(modular::host(), {}, &modulus, Hashing::lanes, msb::Isa::portable);
+        State state(modular::host(), {}, &modulus, msb::Isa::portable, lanes);
         modular::feed(state, add, modulus.bits, values);
         EXPECT_EQ(modular::digest(state, modulus.bits), product) << modulus.bits;
         modular::feed(state, &State::template update_batch<true>, modulus.bits, values);
@@ -43,7 +43,7 @@ template <class Ring> void check(const Modulus &modulus) {
 
     // A digest that is decoded comes back, wherever in the range it lies.
     for (const mpz_class &value : std::vector<mpz_class>{1, 2, p - 1, p - 2, ones >> 1}) {
-        State state(modular::host(), {}, &modulus, Hashing::lanes, msb::Isa::portable);
+        State state(modular::host(), {}, &modulus, msb::Isa::portable, lanes);
         modular::feed(state, &State::decode, modulus.bits, {value});
         EXPECT_EQ(modular::digest(state, modulus.bits), value) << modulus.bits;
     }
@@ -61,7 +61,12 @@ TEST(MuHash, Gmp) {
 TEST(MuHash, Ifma) {
     const std::string lacking = msb::cpu_lacks(msb::Isa::avx512, {msb::Feature::avx512ifma});
     if (!lacking.empty()) GTEST_SKIP() << lacking;
-    for (const Modulus &modulus : moduli()) check<IfmaRing>(modulus);
+    for (const Modulus &modulus : moduli()) check<IfmaRing>(modulus, ifma_lanes);
+}
+
+TEST(MuHash, Avx2) {
+    if (!msb::cpu_has(msb::Isa::avx2)) GTEST_SKIP() << msb::cpu_lacks(msb::Isa::avx2);
+    for (const Modulus &modulus : moduli()) check<MixedRing>(modulus, avx2_lanes);
 }
 #endif
 

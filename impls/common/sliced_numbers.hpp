@@ -1,0 +1,196 @@
+// Big-number arithmetic on one number in each lane: vector i holds digit i of them all, least
+// significant first. No branch or address depends on the numbers.
+//
+// A number is *normal* if every digit is below 2^digit_bits. A sum of products is kept as
+// *columns*, whose spare bits put carries off.
+//
+// A multiplier, such as ifma::Multiplier, has:
+//   Vec                   A vector of 64-bit lanes.
+//   digit_bits
+//   max_digits            The most for which the columns of a product and its reduction cannot
+//   wrap. spare_bits            How far an operand's digits may exceed digit_bits. add_low(sum, a,
+//   b)    sum plus the part of a b that stays in its column. add_high(sum, a, b)   sum plus the
+//   part that belongs in the next, if `splits`.
+//
+// All of this is in an unnamed namespace, so that it cannot be linked into a path for another CPU.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace msb {
+namespace {
+
+/// Work is done in square tiles of `Tile` digits a side, so every length is a multiple of `Tile`.
+template <class Multiplier, size_t Tile> class SlicedNumbers {
+  public:
+    using Vec = typename Multiplier::Vec;
+    static constexpr size_t digit_bits = Multiplier::digit_bits;
+    static constexpr uint64_t digit_mask = (uint64_t{1} << digit_bits) - 1;
+
+    /// From `count` 64-bit words, word w of lane i being at words[w * stride + i].
+    static void from_words(Vec *out, size_t digits, const uint64_t *words, size_t count,
+                           size_t stride) {
+        const auto word = [&](size_t w) {
+            Vec loaded{};
+            if (w < count) __builtin_memcpy(&loaded, words + w * stride, sizeof loaded);
+            return loaded;
+        };
+        for (size_t i = 0; i < digits; ++i) {
+            const size_t w = i * digit_bits / 64, shift = i * digit_bits % 64;
+            Vec digit = word(w) >> shift;
+            if (shift + digit_bits > 64) digit |= word(w + 1) << (64 - shift);
+            out[i] = digit & digit_mask;
+        }
+    }
+
+    /// Makes columns normal, and returns the carry out of the last. `out` may be `columns`.
+    static Vec normalize(Vec *out, const Vec *columns, size_t digits) {
+        Vec carry{};
+        for (size_t i = 0; i < digits; ++i) {
+            carry += columns[i];
+            out[i] = carry & digit_mask;
+            carry >>= digit_bits;
+        }
+        return carry;
+    }
+
+    /// The vectors of scratch space that `multiply` and `montgomery_reduce` need.
+    static constexpr size_t scratch_size(size_t digits) {
+        return splittable(digits) ? 2 * digits : 0;
+    }
+
+    /// Sets 2 `digits` columns to a b. A digit of `a` is a vector, or one word for all lanes.
+    template <class Digit>
+    static void multiply(Vec *columns, const Digit *a, const Vec *b, size_t digits, Vec *scratch,
+                         size_t spare_bits = Multiplier::spare_bits) {
+        if (spare_bits == 0 || !splittable(digits)) {
+            for (size_t i = 0; i < 2 * digits; ++i) columns[i] = Vec{};
+            return add_product(columns, a, digits, b, digits);
+        }
+        // Karatsuba's method on the digits as coefficients, with no carries. The middle product may
+        // wrap, but each column ends up equal to the schoolbook one mod 2^64, and that one fits.
+        const size_t half = digits / 2;
+        auto *a_sum = reinterpret_cast<Digit *>(columns);
+        Vec *b_sum = columns + half, *middle = scratch;
+        for (size_t i = 0; i < half; ++i) {
+            a_sum[i] = a[i] + a[half + i];
+            b_sum[i] = b[i] + b[half + i];
+        }
+        multiply(middle, a_sum, b_sum, half, scratch + digits, spare_bits - 1);
+        multiply(columns, a, b, half, scratch + digits, spare_bits);
+        multiply(columns + digits, a + half, b + half, half, scratch + digits, spare_bits);
+        for (size_t i = 0; i < half; ++i) {
+            const Vec shared = columns[half + i] - columns[digits + i];
+            columns[half + i] = middle[i] - columns[i] + shared;
+            columns[digits + i] = middle[half + i] - columns[digits + half + i] - shared;
+        }
+    }
+
+    /// Montgomery's reduction of 2 `digits` columns, which it overwrites. With R = 2^(digit_bits
+    /// digits) and `inverse` = -1/p mod 2^digit_bits, `out` is normal, congruent to columns / R,
+    /// and below columns / R + p.
+    static void montgomery_reduce(Vec *out, Vec *columns, const uint64_t *p, uint64_t inverse,
+                                  size_t digits, Vec *scratch) {
+        clear_low(out, columns, p, inverse, digits, scratch);
+        normalize(out, columns + digits, digits);
+    }
+
+  private:
+    static constexpr size_t tile_columns = 2 * Tile - (Multiplier::splits ? 0 : 1);
+
+    /// Below the threshold, the additions of Karatsuba's method cost more than it saves.
+    static constexpr bool splittable(size_t digits) {
+        return Multiplier::spare_bits != 0 && digits >= 24 && digits % (2 * Tile) == 0;
+    }
+
+    /// Adds digit times b to the columns from sum[0] on, but for the low part of the first `skip`.
+    template <size_t Skip, class Digit>
+    [[gnu::always_inline]] static void add_row(Vec *sum, Vec digit, const Digit *b) {
+#pragma GCC unroll 10
+        for (size_t j = Skip; j < Tile; ++j) {
+            sum[j] = Multiplier::add_low(sum[j], digit, Vec{} + b[j]);
+        }
+        if constexpr (Multiplier::splits) {
+#pragma GCC unroll 10
+            for (size_t j = 0; j < Tile; ++j) {
+                sum[j + 1] = Multiplier::add_high(sum[j + 1], digit, Vec{} + b[j]);
+            }
+        }
+    }
+
+    /// Adds a b to the columns, where b has `Tile` digits. They stay in registers, beside a window
+    /// of columns that slides along a.
+    template <class Digit>
+    [[gnu::noinline]] static void add_strip(Vec *columns, const Digit *a, size_t a_digits,
+                                            const Vec *b) {
+        constexpr size_t open = tile_columns - Tile;
+        Vec held[Tile], sum[2 * Tile] = {};
+#pragma GCC unroll 10
+        for (size_t j = 0; j < Tile; ++j) held[j] = b[j];
+        for (size_t first = 0; first < a_digits; first += Tile) {
+#pragma GCC unroll 10
+            for (size_t i = 0; i < Tile; ++i) {
+                sum[open + i] = Vec{};
+                add_row<0>(sum + i, Vec{} + a[first + i], held);
+                columns[first + i] += sum[i];
+            }
+#pragma GCC unroll 10
+            for (size_t j = 0; j < open; ++j) sum[j] = sum[Tile + j];
+        }
+#pragma GCC unroll 10
+        for (size_t j = 0; j < open; ++j) columns[a_digits + j] += sum[j];
+    }
+
+    template <class Digit>
+    static void add_product(Vec *columns, const Digit *a, size_t a_digits, const Vec *b,
+                            size_t b_digits) {
+        for (size_t j = 0; j < b_digits; j += Tile) add_strip(columns + j, a, a_digits, b + j);
+    }
+
+    /// Adds q times the first `digits` digits of p, for the q that makes the first `digits` columns
+    /// a multiple of their weight, and carries that multiple on. Those columns are left undefined.
+    static void clear_low(Vec *q, Vec *columns, const uint64_t *p, uint64_t inverse, size_t digits,
+                          Vec *scratch) {
+        const size_t half = digits / 2;
+        if (digits % (2 * Tile) != 0 || !splittable(half)) {
+            for (size_t j = 0; j < digits; j += Tile) {
+                clear_tile(q + j, columns + j, p, inverse);
+                add_strip(columns + j + Tile, p + Tile, digits - Tile, q + j);
+            }
+            return;
+        }
+        // Half of q depends on the low half of p alone, which leaves a plain product with the rest.
+        for (size_t j = 0; j < digits; j += half) {
+            clear_low(q + j, columns + j, p, inverse, half, scratch);
+            multiply(scratch, p + half, q + j, half, scratch + digits);
+            for (size_t i = 0; i < digits; ++i) columns[j + half + i] += scratch[i];
+        }
+    }
+
+    /// clear_low for one tile, where each digit of q waits for the one before.
+    [[gnu::noinline]] static void clear_tile(Vec *__restrict q, Vec *columns, const uint64_t *p,
+                                             uint64_t inverse) {
+        Vec sum[2 * Tile];
+#pragma GCC unroll 20
+        for (size_t i = 0; i < 2 * Tile; ++i) sum[i] = columns[i];
+#pragma GCC unroll 10
+        for (size_t i = 0; i < Tile; ++i) {
+            q[i] = Multiplier::add_low(Vec{}, sum[i], Vec{} + inverse);
+            if constexpr (Multiplier::splits) {
+                // The low part of q p[0] would only round this column up to a multiple.
+                sum[i + 1] += (sum[i] + digit_mask) >> digit_bits;
+                add_row<1>(sum + i, q[i], p);
+            } else {
+                q[i] &= digit_mask;
+                add_row<0>(sum + i, q[i], p);
+                sum[i + 1] += sum[i] >> digit_bits;
+            }
+        }
+#pragma GCC unroll 10
+        for (size_t i = Tile; i < 2 * Tile; ++i) columns[i] = sum[i];
+    }
+};
+
+} // namespace
+} // namespace msb
