@@ -26,3 +26,15 @@ if(MSB_SANITIZE)
 endif()
 
 msb_add_plugin(ecmh SOURCES plugin.cpp ANSWERS answers.txt LIBRARIES ecmh_core)
+
+if(MSB_TESTS AND NOT CMAKE_CROSSCOMPILING)
+  find_package(OpenSSL 3 REQUIRED)
+  msb_add_test(
+    ecmh_test
+    SOURCES ecmh/curves_test.cpp ecmh/reference.cpp ecmh/toy_test.cpp ecmh/zero_denominator_test.cpp
+    LIBRARIES ecmh_core OpenSSL::Crypto)
+  find_path(MSB_VALGRIND_INCLUDE valgrind/memcheck.h)
+  if(MSB_VALGRIND_INCLUDE AND NOT MSB_SANITIZE)
+    msb_add_test(ecmh_secrets_test SOURCES ecmh/secrets_test.cpp LIBRARIES ecmh_core)
+  endif()
+endif()

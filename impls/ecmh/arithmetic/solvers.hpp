@@ -26,7 +26,7 @@ template <class F, class Map> class Solvers {
         Coordinate r;
         do {
             r = random(*masks);
-        } while (Lanes::first(Base::any_bit(r)) == 0);
+        } while (declassified(Lanes::first(Base::any_bit(r)) == 0)); // A rejected mask is not used
         // For a != 0, the canonical form of r a is uniform whatever a is.
         const Coordinate masked = declassified(Base::canonical(Base::multiply(r, a)));
         return Base::multiply(r, itoh_tsujii(masked));
