@@ -16,6 +16,9 @@ function(msb_add_plugin name)
   # Weak symbols of the standard library stay private too, so that no plugin ends up calling
   # another's copy, which may be compiled for a wider instruction set.
   target_link_options(${name} PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/plugin.map)
+  if(NOT MSB_SANITIZE) # The sanitizers' symbols come from the runner.
+    target_link_options(${name} PRIVATE LINKER:--no-undefined)
+  endif()
   set_target_properties(${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY
                                                      ${PROJECT_BINARY_DIR}/plugins)
   install(TARGETS ${name} DESTINATION ${MSB_INSTALL_DIR}/plugins)

@@ -25,3 +25,7 @@ target_compile_definitions(
           MSB_BENCHMARK_VERSION="${benchmark_VERSION}")
 set_target_properties(msetbench-runner PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS msetbench-runner DESTINATION ${MSB_INSTALL_DIR})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/configs DESTINATION msetbench)
+
+msb_add_test(harness_test SOURCES harness/loader_test.cpp harness/memory_test.cpp
+             harness/sampler_test.cpp harness/statistics_test.cpp LIBRARIES msb_harness)

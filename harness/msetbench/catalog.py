@@ -20,6 +20,7 @@ class Operation:
     probe: bool
     trapdoor: bool
     uses_set: bool
+    uses_elements: bool
     item_bytes: int
     composed: bool = False
 

@@ -132,7 +132,7 @@ class System:
 def commit() -> str:
     if native.CHECKOUT is None or not (native.CHECKOUT / ".git").exists():
         return "unknown"
-    command = ["git", "-C", native.CHECKOUT, "describe", "--always", "--dirty", "--abbrev=12"]
+    command = ["git", "-C", str(native.CHECKOUT), "describe", "--always", "--dirty", "--abbrev=12"]
     try:
         return subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
     except (OSError, subprocess.CalledProcessError):
@@ -151,7 +151,8 @@ def survey(fence: str, huge_pages: str, first_cpu: int | None = None) -> Json:
     # One process can meet a busy neighbour throughout, as one round of a case can.
     middle = median(each["timer"]["check_measured"] for each in probes)
     probe = next(each for each in probes if each["timer"]["check_measured"] == middle)
-    return probe["google_benchmark"] | {
+    return {
+        **probe["google_benchmark"],
         "executable": "msetbench",
         "msetbench_version": __version__,
         "commit": commit(),

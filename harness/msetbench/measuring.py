@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 
 from msetbench import native
 from msetbench.catalog import Impl
@@ -35,11 +35,7 @@ class Outcome:
         elif not all(event[name] and event[name] > 0 for name in ("ns", "ticks", "cycles")):
             self.end("failed", "it took no measurable time")
         else:
-            values = {each.name: event[each.name] for each in fields(Round)}
-            counts = {
-                each.name: int(event[each.name]) for each in fields(Round) if each.type is int
-            }
-            self.rounds.append(Round(**(values | counts)))
+            self.rounds.append(Round.from_json(event))
             self.sizes |= event.get("sizes", {})
             self.fingerprint = event.get("fingerprint", self.fingerprint)
 

@@ -128,7 +128,8 @@ def _sweep(
     benchmark: Benchmark, scheme: Scheme, impl: Impl, operation: Operation, measure: Measure
 ) -> Iterator[Case]:
     """A size that means nothing to the operation is not swept."""
-    fixed = operation.probe or operation.item_bytes
+    bare = not operation.uses_elements
+    fixed = bare or operation.item_bytes
     default_set = DEFAULT_SET_SIZES.get(scheme.kind, DEFAULT_SET_SIZE) if operation.uses_set else 0
     huge_pages: Sequence[str | None] = benchmark.huge_pages or [None]
     settings = itertools.product(
@@ -137,9 +138,9 @@ def _sweep(
     for combination in itertools.product(
         [(operation.item_bytes, operation.item_bytes)] if fixed else benchmark.element_bytes,
         benchmark.batch_size if operation.batch else [1],
-        [0] if operation.probe else benchmark.set_size or [default_set],
+        [0] if bare else benchmark.set_size or [default_set],
         benchmark.threads,
-        [0.0] if operation.probe or scheme.kind == "accumulator" else benchmark.duplicates,
+        [0.0] if bare or scheme.kind == "accumulator" else benchmark.duplicates,
         huge_pages,
         list(itertools.islice(settings, MOST_CASES + 1)),
     ):

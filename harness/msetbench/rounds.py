@@ -1,9 +1,10 @@
 """Combines the rounds of a case into one figure with one interval."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
+from typing import Any, get_type_hints
 
 LEAST_SAMPLES_FOR_INTERVAL = 8
 
@@ -23,6 +24,11 @@ class Round:
     mapped_bytes: int
     huge_bytes: int
     shortfall: str
+
+    @classmethod
+    def from_json(cls, given: Mapping[str, Any]) -> "Round":
+        """Google Benchmark's counters are all floats, so counts are made whole again."""
+        return cls(**{name: kind(given[name]) for name, kind in get_type_hints(cls).items()})
 
 
 @dataclass(frozen=True)

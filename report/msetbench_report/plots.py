@@ -94,7 +94,7 @@ def _looks(names: "pd.Series[str]") -> dict[str, tuple[tuple[float, float, float
     """A colour and a marker for each name. The lists' lengths differ, so pairs rarely repeat."""
     palette = [each for i, each in enumerate(sns.color_palette("colorblind")) if i not in (6, 8)]
     pairs = zip(itertools.cycle(palette[:7]), itertools.cycle(MARKERS))
-    return dict(zip(names.unique(), pairs, strict=False))
+    return dict(zip(sorted(names.unique(), key=wording.natural_order), pairs, strict=False))
 
 
 def _bounds(rows: pd.DataFrame, scale: Scale) -> tuple["pd.Series[float]", "pd.Series[float]"]:
@@ -109,7 +109,7 @@ def ranking(rows: pd.DataFrame, title: str, caption: str, scale: Scale = TIME) -
     """One labelled dot for each entrant. Dots, because a bar's length misleads on a log scale."""
     rows = rows.sort_values(scale.column).reset_index(drop=True)
     low, high = _bounds(rows, scale)
-    looks = _looks(rows["family"].sort_values())
+    looks = _looks(rows["family"])
     with _style():
         figure, axes = _canvas(0.45 + 0.3 * len(rows))
         figure.subplots_adjust(left=0.3, bottom=0.05, top=0.95)
@@ -141,8 +141,7 @@ def series(
             own = rows[rows[by] == name].sort_values(x.column)
             axes.vlines(own[x.column], *_bounds(own, y), colors=[colour])
             line = "-" if joined else "none"
-            style = {"color": colour, "marker": marker, "markersize": 7, "linestyle": line}
-            handles += axes.plot(own[x.column], own[y.column], **style)
+            handles += axes.plot(own[x.column], own[y.column], c=colour, marker=marker, ls=line)
         axes.legend(handles, looks, loc="center left", bbox_to_anchor=(1.01, 0.5), frameon=False)
         low, high = _bounds(rows, y)
         _apply(axes.xaxis, x, rows[x.column].min(), rows[x.column].max())

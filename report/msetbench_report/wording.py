@@ -1,6 +1,7 @@
 """How a row of results is put into words, the same in the terminal and on the page."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 
 from msetbench_report import Json
@@ -102,3 +103,8 @@ def unit_ns(rows: Iterable[Json], schemes: Mapping[str, Json]) -> float | None:
         if marked and row["ns"] and sizes(row) == f"{UNIT_ELEMENT_BYTES} B":
             return float(row["ns"])
     return None
+
+
+def natural_order(text: str) -> list[str | int]:
+    """A sort key by which "a-900" comes before "a-1000"."""
+    return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"([0-9]+)", text))]

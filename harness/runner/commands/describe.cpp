@@ -24,6 +24,7 @@ Json describe(const msb_operation &operation) {
             {"probe", has(MSB_OP_PROBE)},
             {"trapdoor", has(MSB_OP_TRAPDOOR)},
             {"uses_set", uses_set(operation)},
+            {"uses_elements", uses_set(operation) || takes_items(operation)},
             {"item_bytes", operation.item_bytes}};
 }
 

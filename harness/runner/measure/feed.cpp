@@ -83,6 +83,11 @@ State Feed::fresh_state() const {
         state.call("load", ByteList{*saved_});
     } else if (has(operation_, MSB_OP_NEEDS_SET | MSB_OP_MEMBERS)) {
         state.fill(set_);
+        // Some schemes skip an inversion as long as nothing was removed, which would flatter them.
+        if (impl_.kind == MSB_KIND_MULTISET_HASH && impl_.has("remove") && !set_.empty()) {
+            state.apply("add", {.items = set_.first(1)});
+            state.apply("remove", {.items = set_.first(1)});
+        }
         if (has(operation_, MSB_OP_CONSUMES) && impl_.has("prepare") &&
             &operation_ != impl_.find("prepare")) {
             state.call("prepare");

@@ -1,0 +1,122 @@
+import codecs
+import os
+import subprocess
+
+import pytest
+
+from support.cli import COMMAND, ENVIRONMENT, msetbench, refusal
+from support.native import Session
+
+SCHEME = ["digest", "--scheme", "ecmh-gls254"]
+
+
+def digest(data, *options):
+    return msetbench(*SCHEME, *options, stdin=data).stdout.split()[0]
+
+
+def expected(items, counts=None, **params):
+    with Session("ecmh", "ecmh-gls254", "portable", **params) as session:
+        session.call("add", items, counts)
+        return session.digest().hex()
+
+
+@pytest.mark.parametrize(
+    ("data", "items"),
+    [
+        (b"abc\ndef\n", [b"abc", b"def"]),
+        (codecs.BOM_UTF8 + b"abc\r\ndef", [b"abc", b"def"]),
+        (b"", []),
+        (codecs.BOM_UTF8, []),
+        (b"\n", [b""]),
+        (b" a \t\n\0\xff\n", [b" a \t", b"\0\xff"]),
+        (b"a\rb\r\r\nc\r", [b"a\rb\r", b"c\r"]),
+        (codecs.BOM_UTF8 * 2 + b"\n" + codecs.BOM_UTF8, [codecs.BOM_UTF8] * 2),
+        # The first CR is the last byte of a read.
+        (b"x" * (2**17 - 1) + b"\r\n" + b"y" * 2**20, [b"x" * (2**17 - 1), b"y" * 2**20]),
+    ],
+    ids=range(9),
+)
+def test_only_line_ends_and_a_leading_bom_are_dropped(tmp_path, data, items):
+    (tmp_path / "file").write_bytes(data)
+    assert digest(b"", tmp_path / "file") == expected(items)
+
+
+def test_each_file_has_its_own_bom_and_last_line(tmp_path):
+    (tmp_path / "a").write_bytes(b"abc")
+    (tmp_path / "b").write_bytes(codecs.BOM_UTF8 + b"def")
+    both = digest(b"ghi", tmp_path / "a", "-", tmp_path / "b")
+    assert both == expected([b"abc", b"def", b"ghi"])
+
+
+def test_empty_lines_are_elements_and_are_counted():
+    done = msetbench(*SCHEME, stdin=b"a\n\n\r\nb\n\n")
+    assert done.stdout.strip() == expected([b"a", b"", b"", b"b", b""])
+    assert "3 empty lines" in done.stderr
+    assert msetbench(*SCHEME, stdin=b"a\n").stderr == ""
+
+
+@pytest.mark.parametrize("batch", [1, 2, 1024])
+def test_hex_and_counts_take_ordinary_spellings(batch):
+    data = codecs.BOM_UTF8 + b" 6A6b \r\n0x00\n\n"
+    assert digest(data, "--format", "HEX", "--batch", batch) == expected([b"jk", b"\0", b""])
+    data = b"   +3\t6A\r\n\n-9223372036854775808 6b \n9223372036854775807\n0 6c"
+    assert digest(data, "--format", "counts", "--batch", batch) == expected(
+        [b"j", b"k", b""], [3, -(2**63), 2**63 - 1]
+    )
+
+
+def test_a_parameter_reaches_the_scheme():
+    key = bytes(range(16))
+    assert digest(b"a\n", "--param", f"key={key.hex()}") == expected([b"a"], key=key)
+
+
+def test_an_accumulator_is_built_from_the_lines():
+    with Session("rsa", "rsa-2048-sha256", "gmp") as session:
+        session.call("build", [b"a", b"b"])
+        done = msetbench("digest", "--scheme", "rsa-2048-sha256", "--batch", 1, stdin=b"b\na\n")
+        assert done.stdout.strip() == session.digest().hex()
+
+
+@pytest.mark.parametrize(
+    ("options", "data", "message"),
+    [
+        (["--format", "hex"], b"61\n6g\n", "line 2: bad hex: 'g' is not a hex digit"),
+        (["--format", "hex"], b"61\n\n616", "line 3: bad hex: an odd number of digits"),
+        (["--format", "hex"], b"61 62", "line 1: bad hex: ' '"),
+        (["--format", "counts"], b"1 61\n9223372036854775808 61", "line 2: the count"),
+        (["--format", "counts"], b"-9223372036854775809", "does not fit in 64 signed bits"),
+        (["--format", "counts"], b"1.0 61", "'1.0' is not a whole number"),
+        (["--format", "counts"], b"+-1 61", "not a whole number"),
+        (["--format", "counts"], b"1 \xff\x1b", r"'\xff' is not a hex digit"),
+        ([], "a\n".encode("utf-16"), "UTF-16"),
+        (["--format", "line"], b"", "did you mean 'lines'?"),
+        (["--impl", "portabel"], b"", "did you mean 'portable'?"),
+        (["--batch", "0"], b"", "--batch"),
+        (["--param", "key=00"], b"", "key"),
+        (["--param", "kee=00"], b"", "did you mean 'key'?"),
+        (["missing"], b"", "cannot read missing"),
+        (["/"], b"", "Is a directory"),
+        (["--scheme", "sha256"], b"", "sha256 is of the kind function"),
+    ],
+)
+def test_bad_input_is_refused_with_its_place(options, data, message):
+    assert message in refusal(*SCHEME, *options, stdin=data)
+
+
+def peak_kib(lines):
+    """Of the runner itself: the Python front that it replaces peaks higher."""
+    with subprocess.Popen(
+        [*COMMAND, *SCHEME], env=ENVIRONMENT, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as process:
+        block = b"".join(os.urandom(12).hex().encode() + b"\n" for _ in range(10_000))
+        for _ in range(lines // 10_000):
+            process.stdin.write(block)
+        process.stdin.flush()
+        with open(f"/proc/{process.pid}/status") as status:  # noqa: PTH123
+            peak = next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
+        assert len(process.communicate()[0]) == 65
+    return peak
+
+
+def test_memory_does_not_grow_with_the_input():
+    assert peak_kib(10**7) <= peak_kib(10**6) + 256

@@ -1,0 +1,51 @@
+"""The examples in the manual work, and its links lead somewhere."""
+
+import re
+import shutil
+
+import pytest
+
+from msetbench import catalog, plan, suite
+from support.cli import BRIEFLY, compile_plugin, msetbench, rows_in, toy_plugin
+from support.native import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+
+
+def test_the_example_plugin_builds_against_the_header_alone(tmp_path):
+    include = shutil.copytree(ROOT / "harness" / "include", tmp_path / "include")
+    assert [path.name for path in include.rglob("*.*")] == ["plugin.h"]
+    (tmp_path / "sum64.c").write_text(blocks("plugins.md", "c")[0])
+    plugin = compile_plugin(tmp_path / "sum64.c", tmp_path / "sum64.so", include=include)
+
+    out = tmp_path / "out"
+    msetbench(
+        "run", "--plugin", plugin.name, "--scheme", "sum64", *BRIEFLY, "--out", out, cwd=tmp_path
+    )
+    measured = {row["operation"] for row in rows_in(out) if row["scheme"] == "sum64" and row["ns"]}
+    assert measured == {"add", "remove", "merge", "digest", "create", "hash-set"}
+
+    done = msetbench("digest", "--plugin", plugin, "--scheme", "sum64", stdin=b"a\nfoobar\n")
+    # FNV-1a's published values for the two lines.
+    assert int(done.stdout, 16) == (0xAF63DC4C8601EC8C + 0x85944171F73967E8) % 2**64
+
+
+def test_a_plugin_built_against_the_first_header_still_loads(tmp_path):
+    plugin = toy_plugin(tmp_path, include=ROOT / "tests" / "fixtures" / "interface-v1")
+    assert "2 passed" in msetbench("verify", "--plugin", plugin, "--scheme", "toy*").stdout
+
+
+def test_the_example_suites_plan(tmp_path):
+    (tmp_path / "example.toml").write_text("\n".join(blocks("suites.md", "toml")))
+    loaded = suite.load(str(tmp_path / "example.toml"))
+    assert len(plan.plan(loaded, catalog.load(), plan.Filters(), ad_hoc=False)) > 2
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text()):
+        assert (page.parent / target).exists(), target
