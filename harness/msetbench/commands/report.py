@@ -4,7 +4,6 @@ from pathlib import Path
 from msetbench import store
 from msetbench.errors import CommandError, UsageError
 from msetbench_report import ResultsError
-from msetbench_report.page import render
 from msetbench_report.reader import read_run
 
 
@@ -20,6 +19,9 @@ def report(folders: Sequence[Path], out: Path | None = None) -> Path:
         out /= "report.html"
     if out.suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"--out takes a folder or an .html file, not {out}")
+    # The plotting libraries take seconds to load, which bad input should not wait for.
+    from msetbench_report.page import render
+
     page = render(runs)
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
