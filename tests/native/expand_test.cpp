@@ -90,6 +90,7 @@ class Expand : public testing::TestWithParam<Isa> {
                      std::initializer_list<size_t> outputs = {32, 52, 136}) {
         std::vector<Bytes> elements;
         std::vector<msb_bytes> items;
+        items.reserve(sizes.size());
         for (const size_t size : sizes) {
             items.push_back({elements.emplace_back(random_bytes(size)).data(), size});
         }

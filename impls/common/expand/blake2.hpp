@@ -11,6 +11,9 @@
 #include <utility>
 
 #define MSB_INLINE [[gnu::always_inline]] inline
+/// For the rounds, which are unsigned arithmetic at fixed indices. Checks in each of their
+/// thousands of unrolled steps would find nothing, and take minutes to compile.
+#define MSB_ROUND [[gnu::always_inline]] __attribute__((no_sanitize("undefined"))) inline
 
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
 
@@ -60,7 +63,7 @@ template <class Hash> uint64_t preamble(const Plan &plan) {
 }
 
 /// Rotates each word right. `V` is a word or a vector of words.
-template <class Word, int Bits, class V> MSB_INLINE V rotate(V x) {
+template <class Word, int Bits, class V> MSB_ROUND V rotate(V x) {
     constexpr int word_bits = 8 * sizeof(Word);
 #if defined(__SSSE3__) && !defined(__AVX512VL__)
     // These have no vector rotation, but one shuffle moves whole bytes.
@@ -88,7 +91,7 @@ template <class Word, int Bits, class V> MSB_INLINE V rotate(V x) {
 }
 
 /// Half of the function G, for an `a` that already holds its message word.
-template <class Hash, size_t Half, class V> MSB_INLINE void mix(V &a, V &b, V &c, V &d) {
+template <class Hash, size_t Half, class V> MSB_ROUND void mix(V &a, V &b, V &c, V &d) {
     using Word = typename Hash::Word;
     a += b;
     d = rotate<Word, Hash::rotations[2 * Half]>(d ^ a);
@@ -106,7 +109,7 @@ template <class V> struct Lanes {
 
 /// A quarter of a round: four of the eight halves of G on the columns, or on the diagonals.
 template <class Hash, size_t Words, size_t Step, class V, size_t Ways>
-MSB_INLINE void quarter_round(V (&v)[Ways][16], const Lanes<V> *lanes) {
+MSB_ROUND void quarter_round(V (&v)[Ways][16], const Lanes<V> *lanes) {
     constexpr size_t round = Step / 4 % 10, slant = Step / 2 % 2;
     // Scalar code is short of registers, so it finishes each G before it starts the next.
     constexpr bool scalar = sizeof(V) == sizeof(typename Hash::Word);
@@ -126,7 +129,7 @@ MSB_INLINE void quarter_round(V (&v)[Ways][16], const Lanes<V> *lanes) {
 }
 
 template <class Hash, size_t Words, class V, size_t Ways, size_t... Step>
-MSB_INLINE void all_rounds(V (&v)[Ways][16], const Lanes<V> *lanes, std::index_sequence<Step...>) {
+MSB_ROUND void all_rounds(V (&v)[Ways][16], const Lanes<V> *lanes, std::index_sequence<Step...>) {
     (quarter_round<Hash, Words, Step>(v, lanes), ...);
 }
 

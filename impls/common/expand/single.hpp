@@ -53,7 +53,7 @@ template <class H, class Reader> struct RowEngine {
     /// Row b is the last to be ready, so it stays put and the other three turn to meet it: on the
     /// diagonals, lane i runs G number i - 1. That takes the shuffles off the critical path.
     template <size_t Step>
-    MSB_INLINE static void step(Row &a, Row &b, Row &c, Row &d, const Word *m) {
+    MSB_ROUND static void step(Row &a, Row &b, Row &c, Row &d, const Word *m) {
         constexpr size_t slant = Step / 2 % 2, half = Step % 2;
         constexpr const uint8_t *s = sigma[Step / 4 % 10] + 8 * slant + half;
         a += slant ? Row{m[s[6]], m[s[0]], m[s[2]], m[s[4]]}
@@ -69,8 +69,8 @@ template <class H, class Reader> struct RowEngine {
     }
 
     template <size_t... Step>
-    MSB_INLINE static void steps(Row &a, Row &b, Row &c, Row &d, const Word *m,
-                                 std::index_sequence<Step...>) {
+    MSB_ROUND static void steps(Row &a, Row &b, Row &c, Row &d, const Word *m,
+                                std::index_sequence<Step...>) {
         (step<Step>(a, b, c, d, m), ...);
     }
 
