@@ -1,9 +1,50 @@
 // The field of a curve: the base field itself, or its extension by u^2 = u + 1.
 #pragma once
 
-#include "ecmh/arithmetic/base_field.hpp"
+#include "ecmh/arithmetic/packed_field.hpp"
+#include "ecmh/arithmetic/sliced_field.hpp"
+
+#include <type_traits>
 
 namespace msb::ecmh {
+
+/// Completes the representation that suits the lane type.
+template <class Lanes, size_t Id,
+          class Rep =
+              std::conditional_t<Lanes::packed, PackedField<Lanes, Id>, SlicedField<Lanes, Id>>>
+struct BaseField : Rep {
+    using Element = typename Rep::Element;
+
+    /// Only the shortest products are cheap enough for a call to matter everywhere.
+    static constexpr bool inlined = Rep::W == 2 && Lanes::hardware;
+
+    template <bool Inline = inlined>
+    MSB_INLINE static Element multiply(const Element &a, const Element &b) {
+        if constexpr (Inline) {
+            return Rep::reduce(Rep::unreduced(Rep::product(a, b)));
+        } else {
+            return call_multiply(a, b);
+        }
+    }
+    template <bool Inline = inlined> MSB_INLINE static Element square(const Element &a) {
+        if constexpr (Inline) {
+            return Rep::reduce(Rep::unreduced_square(a));
+        } else {
+            return call_square(a);
+        }
+    }
+
+    /// A form that fits the input of a linear map.
+    MSB_INLINE static Element for_map(const Element &a) {
+        return Rep::spec.map_bits == 64 * Rep::W ? a : Rep::canonical(a);
+    }
+
+  private:
+    [[gnu::noinline]] static Element call_multiply(const Element &a, const Element &b) {
+        return multiply<true>(a, b);
+    }
+    [[gnu::noinline]] static Element call_square(const Element &a) { return square<true>(a); }
+};
 
 template <class LaneType, size_t Id> struct Field {
     using Lanes = LaneType;
@@ -15,14 +56,6 @@ template <class LaneType, size_t Id> struct Field {
     static constexpr int degree = spec.degree;
     static constexpr int W = spec.base_words;
     using Element = Terms<Lanes, Coordinate, degree>;
-
-    /// Applies a map of the base field to each coordinate.
-    template <Coordinate (*Map)(const Coordinate &)>
-    MSB_INLINE static Element each(const Element &a) {
-        Element r;
-        MSB_UNROLL for (int i = 0; i < degree; ++i) r[i] = Map(a[i]);
-        return r;
-    }
 
     MSB_INLINE static Element splat(const Limbs &limbs) {
         Element a;
@@ -59,13 +92,21 @@ template <class LaneType, size_t Id> struct Field {
         MSB_UNROLL for (int i = 0; i < degree; ++i) r[i] = Base::canonical(a[i]);
         return r;
     }
-    MSB_INLINE static Element times_z(const Element &a) { return each<Base::times_z>(a); }
-    MSB_INLINE static Element times_d(const Element &a) { return each<Base::times_d>(a); }
+    MSB_INLINE static Element times_z(const Element &a) {
+        Element r;
+        MSB_UNROLL for (int i = 0; i < degree; ++i) r[i] = Base::times_z(a[i]);
+        return r;
+    }
+    MSB_INLINE static Element times_d(const Element &a) {
+        Element r;
+        MSB_UNROLL for (int i = 0; i < degree; ++i) r[i] = Base::times_d(a[i]);
+        return r;
+    }
 
     /// Whether lane 0 is zero.
     MSB_INLINE static bool is_zero(const Element &a) {
         Word bits{};
-        MSB_UNROLL for (int i = 0; i < degree; ++i) bits |= Base::any_bit(a[i]);
+        MSB_UNROLL for (int i = 0; i < degree; ++i) bits = bits | Base::any_bit(a[i]);
         return Lanes::first(bits) == 0;
     }
 
@@ -80,8 +121,8 @@ template <class LaneType, size_t Id> struct Field {
             return {{Base::multiply(a[0], b[0])}};
         } else if constexpr (Base::inlined) {
             const auto low = Base::product(a[0], b[0]);
-            return {{Base::reduce(Base::words_of(low ^ Base::product(a[1], b[1]))),
-                     Base::reduce(Base::words_of(low ^ Base::product(a[0] ^ a[1], b[0] ^ b[1])))}};
+            return {{Base::reduce(Base::unreduced(low ^ Base::product(a[1], b[1]))),
+                     Base::reduce(Base::unreduced(low ^ Base::product(a[0] ^ a[1], b[0] ^ b[1])))}};
         } else {
             const Coordinate low = Base::multiply(a[0], b[0]);
             return {
@@ -90,7 +131,8 @@ template <class LaneType, size_t Id> struct Field {
     }
 
     MSB_INLINE static Element square(const Element &a) {
-        Element r = each<Base::square>(a);
+        Element r;
+        MSB_UNROLL for (int i = 0; i < degree; ++i) r[i] = Base::square(a[i]);
         if constexpr (degree == 2) r[0] = r[0] ^ r[1];
         return r;
     }
@@ -100,8 +142,8 @@ template <class LaneType, size_t Id> struct Field {
         if constexpr (degree == 1) {
             return a[0];
         } else {
-            return Base::reduce(Base::words_of(Base::product(a[0], a[1])) ^
-                                Base::words_of_square(a[0] ^ a[1]));
+            return Base::reduce(Base::unreduced(Base::product(a[0], a[1])) ^
+                                Base::unreduced_square(a[0] ^ a[1]));
         }
     }
 

@@ -68,25 +68,21 @@ template <class Lanes, class Map, size_t Id> class LaneKernelOf final : public L
         return F::inverse_from_norm(denominator, inverse);
     }
 
-    /// Inverts every lane with one real inversion: a butterfly gives each lane the product of all
-    /// lanes, and of all the others.
-    [[gnu::noinline]] bool invert(Coordinate &value, Masks *masks) const {
-        Coordinate all = value;
-        Coordinate others{};
-        MSB_UNROLL for (size_t distance = 1; distance < Lanes::count; distance *= 2) {
-            Coordinate partner{};
-            MSB_UNROLL for (int i = 0; i < F::W; ++i) {
-                MSB_UNROLL for (size_t lane = 0; lane < Lanes::count; ++lane) {
-                    partner[i][lane] = all[i][lane ^ distance];
-                }
-            }
-            all = Base::multiply(all, partner);
-            others = distance == 1 ? partner : Base::multiply(others, partner);
+    /// Inverts every lane with one real inversion. Each round multiplies lanes in pairs; the
+    /// inverse of that product, times one of the pair, is the inverse of the other.
+    template <size_t Distance = 1> bool invert(Coordinate &value, Masks *masks) const {
+        if constexpr (Distance == Lanes::count) {
+            uint64_t words[F::W];
+            Base::store(words, value);
+            if (!inverter_.invert_base(words, masks)) return false;
+            value = Base::splat(words);
+        } else {
+            Coordinate partner;
+            for (int i = 0; i < F::W; ++i) partner[i] = Lanes::template swapped<Distance>(value[i]);
+            Coordinate both = Base::multiply(value, partner);
+            if (!invert<2 * Distance>(both, masks)) return false;
+            value = Base::multiply(both, partner);
         }
-        uint64_t words[F::W];
-        Base::store(words, all);
-        if (!inverter_.invert_base(words, masks)) return false;
-        value = Base::multiply(Base::splat(words), others);
         return true;
     }
 

@@ -1,17 +1,18 @@
 // What the arithmetic needs from an instruction set.
 //
-// Elements are sliced by words: a Word holds the same 64 bits of `count` different elements. A lane
-// type provides:
+// A Word holds the same 64 bits of `count` different elements. A lane type provides:
 //
-//   Word, with ^ & ~ << >>      count         Elements in a Word
+//   Word, with ^ & | ~ << >>    count         Elements in a Word
 //   Wide, with ^                hardware      Whether `multiply` is an instruction
 //   splat(u)                    u in every lane
-//   load(p), store(p, w)        `count` words, unaligned
+//   load(p)                     `count` words, unaligned
 //   first(w)                    Lane 0
 //   multiply(a, b)              The carry-less product of each lane, as a Wide
 //   low(wide), high(wide)       Its halves, as Words
 //   square(a, low, high)        The same for a = b
 //   parity(w)                   All ones in each lane that has an odd number of bits set
+//
+// A `packed` lane type differs: see packed_field.hpp.
 //
 // Every lane type lives in an anonymous namespace and is an argument of every template here. That
 // gives all instances internal linkage, so the linker cannot mix code for different CPUs.
@@ -62,41 +63,45 @@ template <class Lanes, class T, int N> struct Terms {
     return mask;
 }
 
-/// The parts of a lane type that the compiler's vector extensions provide. With a `Count` below the
-/// width of `Vector`, the remaining lanes hold junk that is never stored.
-template <class Self, class Vector, size_t Count> struct VectorLanes {
+/// The parts of a lane type that the compiler's vector extensions provide.
+template <class Self, class Vector> struct VectorLanes {
     using Word = Vector;
-    static constexpr size_t count = Count;
+    /// The products of the even lanes, and of the odd ones.
+    using Wide = Terms<VectorLanes, Word, 2>;
+    static constexpr size_t count = sizeof(Word) / sizeof(uint64_t);
+    static constexpr bool packed = false;
     static constexpr bool hardware = true;
 
-    MSB_INLINE static Word splat(uint64_t value) {
-        if constexpr (Count == 1) return Word{value};
-        return Word{} | value;
-    }
+    MSB_INLINE static Word splat(uint64_t value) { return Word{} | value; }
     MSB_INLINE static Word load(const uint64_t *words) {
-        if constexpr (Count == 1) return Word{*words};
         Word word;
         std::memcpy(&word, words, sizeof word);
         return word;
     }
-    MSB_INLINE static void store(uint64_t *words, Word word) {
-        if constexpr (Count == 1) {
-            *words = word[0];
-        } else {
-            std::memcpy(words, &word, sizeof word);
-        }
-    }
     MSB_INLINE static uint64_t first(Word word) { return word[0]; }
 
-    MSB_INLINE static void square(Word a, Word &low, Word &high) {
-        const auto product = Self::multiply(a, a);
-        low = Self::low(product);
-        high = Self::high(product);
+    MSB_INLINE static Word low(const Wide &wide) { return halves<0>(wide, each_lane); }
+    MSB_INLINE static Word high(const Wide &wide) { return halves<1>(wide, each_lane); }
+    MSB_INLINE static void square(Word a, Word &low_half, Word &high_half) {
+        const Wide product = Self::multiply(a, a);
+        low_half = low(product);
+        high_half = high(product);
     }
-    MSB_INLINE static Word parity(Word word) {
-        if constexpr (Count == 1) return splat(parity_mask(word[0]));
-        MSB_UNROLL for (int shift = 32; shift > 0; shift /= 2) word ^= word >> shift;
-        return -(word & 1);
+    /// Lane i gets lane i ^ Distance.
+    template <size_t Distance> MSB_INLINE static Word swapped(Word word) {
+        return swapped<Distance>(word, each_lane);
+    }
+
+  private:
+    static constexpr std::make_index_sequence<count> each_lane{};
+
+    template <size_t Half, size_t... I>
+    MSB_INLINE static Word halves(const Wide &wide, std::index_sequence<I...>) {
+        return __builtin_shufflevector(wide[0], wide[1], (I / 2 * 2 + Half + I % 2 * count)...);
+    }
+    template <size_t Distance, size_t... I>
+    MSB_INLINE static Word swapped(Word word, std::index_sequence<I...>) {
+        return __builtin_shufflevector(word, word, (I ^ Distance)...);
     }
 };
 

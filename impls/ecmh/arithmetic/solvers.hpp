@@ -50,6 +50,13 @@ template <class F, class Map> class Solvers {
         return h ^ r;
     }
 
+    // Each step of an inversion waits for the last, so its value had better stay in registers.
+    MSB_INLINE static Coordinate square_in_chain(const Coordinate &a) {
+        return Base::template square<Lanes::hardware>(a);
+    }
+    MSB_INLINE static Coordinate multiply_in_chain(const Coordinate &a, const Coordinate &b) {
+        return Base::template multiply < Lanes::hardware && F::W <= 5 > (a, b);
+    }
     MSB_INLINE static Coordinate apply(const LinearMap &map, const Coordinate &a) {
         Coordinate value = Base::for_map(a);
         Map::template apply<Base, 1>(map, &value);
@@ -71,8 +78,8 @@ template <class F, class Map> class Solvers {
             const InversionStep &step = steps_[i];
             powers[i] = power;
             for (int n = 0; n < step.map_uses; ++n) power = apply(step.map, power);
-            for (int n = 0; n < step.squarings; ++n) power = Base::square(power);
-            power = Base::multiply(power, powers[step.earlier]);
+            for (int n = 0; n < step.squarings; ++n) power = square_in_chain(power);
+            power = multiply_in_chain(power, powers[step.earlier]);
         }
         return Base::square(power);
     }

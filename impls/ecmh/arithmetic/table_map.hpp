@@ -22,9 +22,13 @@ template <class Lanes> struct TableMap {
     template <class Base> using Row = Terms<Lanes, U64x2, (Base::W + 1) / 2>;
 
     template <class Base> MSB_INLINE static typename Base::Element unpack(const Row<Base> &row) {
-        typename Base::Element a;
-        MSB_UNROLL for (int i = 0; i < Base::W; ++i) a[i] = Lanes::splat(row[i / 2][i % 2]);
-        return a;
+        if constexpr (Lanes::packed) {
+            return row;
+        } else {
+            typename Base::Element a;
+            MSB_UNROLL for (int i = 0; i < Base::W; ++i) a[i] = row[i / 2][i % 2];
+            return a;
+        }
     }
 
     template <class Base>

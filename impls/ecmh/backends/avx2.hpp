@@ -11,17 +11,8 @@ namespace msb::ecmh {
 using U64x4 = uint64_t __attribute__((vector_size(32)));
 
 /// `Self` derives from this in an anonymous namespace.
-template <class Self> struct Avx2Lanes : VectorLanes<Self, U64x4, 4> {
+template <class Self> struct Avx2Lanes : VectorLanes<Self, U64x4> {
     using Word = U64x4;
-    /// The products of the even lanes, and of the odd ones.
-    using Wide = Terms<VectorLanes<Self, U64x4, 4>, Word, 2>;
-
-    MSB_INLINE static Word low(const Wide &wide) {
-        return Word(_mm256_unpacklo_epi64(__m256i(wide[0]), __m256i(wide[1])));
-    }
-    MSB_INLINE static Word high(const Wide &wide) {
-        return Word(_mm256_unpackhi_epi64(__m256i(wide[0]), __m256i(wide[1])));
-    }
 
     MSB_INLINE static Word zip_low(Word a, Word b) {
         return Word(_mm256_unpacklo_epi8(__m256i(a), __m256i(b)));

@@ -5,19 +5,10 @@
 namespace msb::ecmh {
 namespace {
 
-struct Avx512 : VectorLanes<Avx512, U64x8, 8> {
-    /// The products of the even lanes, and of the odd ones.
-    using Wide = Terms<VectorLanes, Word, 2>;
-
+struct Avx512 : VectorLanes<Avx512, U64x8> {
     MSB_INLINE static Wide multiply(Word a, Word b) {
         return {{Word(_mm512_clmulepi64_epi128(__m512i(a), __m512i(b), 0x00)),
                  Word(_mm512_clmulepi64_epi128(__m512i(a), __m512i(b), 0x11))}};
-    }
-    MSB_INLINE static Word low(const Wide &wide) {
-        return __builtin_shufflevector(wide[0], wide[1], 0, 8, 2, 10, 4, 12, 6, 14);
-    }
-    MSB_INLINE static Word high(const Wide &wide) {
-        return __builtin_shufflevector(wide[0], wide[1], 1, 9, 3, 11, 5, 13, 7, 15);
     }
 
     /// Squaring spreads the bits out. GFNI does it a nibble at a time, and spares the multiplier.

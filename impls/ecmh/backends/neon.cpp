@@ -1,4 +1,4 @@
-// AArch64 with PMULL: one element in the low halves of registers, or two in whole ones.
+// AArch64 with PMULL: one element at a time, or two lanes.
 #include "ecmh/arithmetic/lane_kernel.hpp"
 #include "ecmh/arithmetic/point_kernel.hpp"
 #include "ecmh/arithmetic/shuffle_map.hpp"
@@ -9,31 +9,19 @@
 namespace msb::ecmh {
 namespace {
 
-MSB_INLINE U64x2 multiply_low(U64x2 a, U64x2 b) {
-    return U64x2(vreinterpretq_u64_p128(vmull_p64(poly64_t(a[0]), poly64_t(b[0]))));
-}
-
-struct NeonSingle : VectorLanes<NeonSingle, U64x2, 1> {
-    using Wide = U64x2;
-
-    MSB_INLINE static Wide multiply(Word a, Word b) { return multiply_low(a, b); }
-    MSB_INLINE static Word low(Wide wide) { return wide; }
-    MSB_INLINE static Word high(Wide wide) { return __builtin_shufflevector(wide, wide, 1, 1); }
+struct NeonSingle : PackedLane<NeonSingle> {
+    template <int I, int J> MSB_INLINE static Wide multiply(Word a, Word b) {
+        if constexpr (I == 1 && J == 1) {
+            return Wide(vreinterpretq_u64_p128(vmull_high_p64(poly64x2_t(a), poly64x2_t(b))));
+        } else {
+            return Wide(vreinterpretq_u64_p128(vmull_p64(poly64_t(a[I]), poly64_t(b[J]))));
+        }
+    }
 };
 
-struct Neon : VectorLanes<Neon, U64x2, 2> {
-    /// The product of each lane.
-    using Wide = Terms<VectorLanes, Word, 2>;
-
+struct Neon : VectorLanes<Neon, U64x2> {
     MSB_INLINE static Wide multiply(Word a, Word b) {
-        return {{multiply_low(a, b),
-                 Word(vreinterpretq_u64_p128(vmull_high_p64(poly64x2_t(a), poly64x2_t(b))))}};
-    }
-    MSB_INLINE static Word low(const Wide &wide) {
-        return __builtin_shufflevector(wide[0], wide[1], 0, 2);
-    }
-    MSB_INLINE static Word high(const Wide &wide) {
-        return __builtin_shufflevector(wide[0], wide[1], 1, 3);
+        return {{NeonSingle::multiply<0, 0>(a, b), NeonSingle::multiply<1, 1>(a, b)}};
     }
 
     MSB_INLINE static Word zip_low(Word a, Word b) {

@@ -9,6 +9,7 @@ struct Portable {
     using Word = uint64_t;
     using Wide = __uint128_t;
     static constexpr size_t count = 1;
+    static constexpr bool packed = false;
     static constexpr bool hardware = false;
 
     static Word splat(uint64_t value) { return value; }
