@@ -17,8 +17,8 @@ endif()
 
 add_library(
   ecmh_core STATIC
-  accumulators.cpp backend.cpp chains.cpp constants.cpp curves.cpp engine.cpp linear_maps.cpp
-  masks.cpp multiset.cpp probes.cpp sum.cpp ${kernels})
+  accumulators.cpp backend.cpp constants.cpp curves.cpp engine.cpp linear_maps.cpp
+  masks.cpp multiset.cpp probes.cpp sum.cpp tuning.cpp ${kernels})
 target_link_libraries(ecmh_core PUBLIC msb_expand)
 if(MSB_SANITIZE)
   target_compile_definitions(ecmh_core PRIVATE MSB_ECMH_COMPACT)

@@ -8,7 +8,7 @@ namespace {
 /// Pads rows and areas, whose sizes are powers of two, so that they use different cache sets.
 constexpr size_t line_words = 8;
 constexpr size_t area_padding = 17 * line_words;
-constexpr size_t max_lanes = 8;
+constexpr size_t max_lanes = 16;
 
 } // namespace
 
@@ -56,8 +56,8 @@ Point Accumulators::total(Masks *masks) const {
     std::copy_n(sums_, used_ * vector_words, points_);
     size_t left = used_;
     // Each round adds the upper half to the lower. What a zero denominator leaves, and the last
-    // few lanes, go through the complete group law.
-    while (left * shape_.lanes > max_lanes) {
+    // vector, go through the complete group law.
+    while (left > 1) {
         const size_t half = left / 2;
         const uint64_t *upper = points_ + (left - half) * vector_words;
         if (!engine_.lanes()->add(points_, upper, half, links_, masks)) break;

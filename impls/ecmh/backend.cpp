@@ -12,7 +12,7 @@ Backend avx2(bool wide_products, const Backend *narrow) {
             .hash = Isa::avx2,
             .points = clmul_points,
             .point_layout = Layout::blocks,
-            .chains = &clmul_chains,
+            .tunings = &clmul_tunings,
             .lanes = wide_products ? avx2_vpclmul_lanes : avx2_pclmul_lanes,
             .narrow = narrow};
 }
@@ -29,7 +29,7 @@ std::vector<Backend> list() {
                    .hash = Isa::avx512,
                    .points = avx512_points,
                    .point_layout = Layout::matrices,
-                   .chains = &avx512_chains,
+                   .tunings = &avx512_tunings,
                    .lanes = avx512_lanes,
                    .lane_layout = Layout::matrices});
     static const Backend narrow_avx2 = avx2(false, nullptr);
@@ -41,7 +41,7 @@ std::vector<Backend> list() {
                    .hash = Isa::sse41,
                    .points = clmul_points,
                    .point_layout = Layout::blocks,
-                   .chains = &clmul_chains});
+                   .tunings = &clmul_tunings});
 #elif defined(__aarch64__)
     all.push_back({.name = "neon",
                    .summary = "Batches in 2 lanes of NEON with PMULL: affine sums and byte-shuffle "
@@ -50,7 +50,7 @@ std::vector<Backend> list() {
                    .hash = Isa::portable,
                    .points = neon_points,
                    .point_layout = Layout::blocks,
-                   .chains = &clmul_chains,
+                   .tunings = &clmul_tunings,
                    .lanes = neon_lanes});
 #endif
     all.push_back({.name = "portable",
@@ -59,7 +59,7 @@ std::vector<Backend> list() {
                    .hash = Isa::portable,
                    .points = portable_points,
                    .point_layout = Layout::blocks,
-                   .chains = &portable_chains});
+                   .tunings = &portable_tunings});
     return all;
 }
 

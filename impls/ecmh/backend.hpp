@@ -2,8 +2,8 @@
 #pragma once
 
 #include "common/cpu.hpp"
-#include "ecmh/chain.hpp"
 #include "ecmh/linear_maps.hpp"
+#include "ecmh/tuning.hpp"
 
 namespace msb::ecmh {
 
@@ -15,7 +15,7 @@ struct Backend {
     Isa hash;
     PointKernelMaker *points;
     Layout point_layout;
-    const Chains *chains;
+    const Tunings *tunings;
     /// Null if batches are done one element at a time, with a shared inversion.
     LaneKernelMaker *lanes = nullptr;
     Layout lane_layout = Layout::nibbles;

@@ -37,11 +37,12 @@ Engine::Engine(sdk::Host host, const Curve &curve, const Backend &backend, int h
 
     std::map<int, LinearMap> tables;
     std::vector<int> members = {1};
-    for (const auto [added, table] : (*backend.chains)[curve.field].steps) {
+    const Tuning &tuning = (*backend.tunings)[curve.field];
+    for (const auto [added, table] : tuning.steps) {
         if (added == 0) break;
         if (table != 0 && !tables.contains(table)) {
-            tables[table] =
-                keep({host, field(), constants.multi_square(table), backend.point_layout});
+            tables[table] = keep({host, field(), constants.multi_square(table),
+                                  backend.point_layout, tuning.multi_square_bits});
         }
         const int uses = table == 0 ? 0 : added / table;
         setup.steps[setup.step_count++] = {

@@ -60,7 +60,7 @@ struct Point {
 
 enum class Coordinates : uint8_t { projective, affine };
 
-enum class FieldOp : uint8_t { multiply, square, multi_square, invert, solve };
+enum class FieldOp : uint8_t { multiply, square, multi_square, chain, invert, solve };
 
 /// out[i] = op(in[i]) for i < count. The second factor of a product is in[i + 1].
 struct FieldJob {
@@ -68,11 +68,9 @@ struct FieldJob {
     const uint64_t *in;
     uint64_t *out;
     size_t count;
-    /// Adds each result to the next input, so that latency is measured instead of throughput.
-    bool chained = false;
-    /// For multi_square: maps to use in turn. They act on the first coordinate.
-    const LinearMap *maps = nullptr;
-    size_t map_count = 0;
+    /// For `chain`, max_inversion_steps steps to take; for `multi_square`, the first one's map.
+    /// Both act on the first coordinate.
+    const InversionStep *steps = nullptr;
 };
 
 /// Arithmetic on one element at a time. Given `masks`, a function reads its tables only at random

@@ -6,13 +6,18 @@ namespace {
 /// Fewer elements do not repay a LaneKernel's two inversions and partly filled tiles.
 constexpr size_t least_for_lanes = 8;
 
+int table_bits(const sdk::Params &params, int fallback) {
+    return static_cast<int>(params.integer("table-bits", fallback, 1, max_block_bits));
+}
+
 const Engine &engine_for(sdk::Host host, const sdk::Params &params, const Variant &variant) {
     const Backend *backend = variant.backend;
     if (backend->narrow != nullptr && params.integer("vpclmulqdq", 1, 0, 1) == 0) {
         backend = backend->narrow;
     }
-    const int64_t bits = params.integer("table-bits", default_block_bits, 1, max_block_bits);
-    return Engine::shared(host, *variant.curve, *backend, static_cast<int>(bits));
+    const Tuning &tuning = (*backend->tunings)[variant.curve->field];
+    return Engine::shared(host, *variant.curve, *backend,
+                          table_bits(params, tuning.half_trace_bits));
 }
 
 Coordinates coordinates_in(const sdk::Params &params) {
@@ -22,15 +27,20 @@ Coordinates coordinates_in(const sdk::Params &params) {
     throw sdk::BadInput("coordinates must be projective or affine, not " + std::string(name));
 }
 
+ProbeOptions probe_options_in(const sdk::Params &params) {
+    return {.coordinates = coordinates_in(params),
+            .table_bits = table_bits(params, default_block_bits),
+            .squarings = static_cast<int>(params.integer("step-squarings", 0, 0, 64)),
+            .tables =
+                static_cast<int>(params.integer("step-tables", 0, 0, ProbeOptions::max_tables))};
+}
+
 } // namespace
 
 Multiset::Multiset(sdk::Host host, const sdk::Params &params, const Variant &variant)
     : host_(host), variant_(variant),
       expander_(fields[variant.curve->field].bytes, params.bytes("key"), variant.backend->hash),
-      probe_options_{coordinates_in(params), params.integer("chained", 0, 0, 1) == 1,
-                     static_cast<size_t>(
-                         params.integer("multi-square-tables", 1, 1, ProbeOptions::max_tables))},
-      engine_(engine_for(host, params, variant)),
+      probe_options_(probe_options_in(params)), engine_(engine_for(host, params, variant)),
       sum_(host, engine_, variant.blinded, probe_options_.coordinates) {}
 
 void Multiset::each(const sdk::Call &call, bool negate) {

@@ -26,6 +26,9 @@ void offer_probes(Description &impl, bool blinded) {
     offer<Probe::field_square>(impl, "field-square", quick, "A square, with reduction");
     offer<Probe::field_multi_square>(impl, "field-multi-square", quick / 4,
                                      "Many squarings in the base field as one linear map");
+    offer<Probe::inversion_steps>(
+        impl, "inversion-steps", slow,
+        "16 dependent steps of Itoh-Tsujii, for the cost model of its search");
     offer<Probe::point_add>(impl, "point-add", quick / 4, "Adding a lambda-affine point to a sum");
     offer<Probe::point_double>(impl, "point-double", quick / 4, "A lambda-projective doubling");
     offer<Probe::encode_try_increment>(impl, "encode-try-increment", slow * 16,
@@ -44,7 +47,9 @@ void offer_params(Description &impl, const Variant &variant) {
     }
     if (backend.lanes == nullptr) {
         impl.param("table-bits", MSB_PARAM_INTEGER,
-                   "The block size of the half-trace table, from 1 to 16 (default 8)", "5");
+                   "The block size, from 1 to 16, of the half-trace table and of the probes' "
+                   "multi-squaring tables",
+                   "5");
     }
     if (variant.blinded) return;
     if (backend.lanes == nullptr) {
@@ -53,11 +58,11 @@ void offer_params(Description &impl, const Variant &variant) {
                    "inversion for each addition",
                    "affine");
     }
-    impl.param("chained", MSB_PARAM_INTEGER,
-               "1 makes each step of a field probe wait for the one before, to measure latency",
-               "1");
-    impl.param("multi-square-tables", MSB_PARAM_INTEGER,
-               "The tables that field-multi-square uses in turn, from 1 (default) to 8", "2");
+    impl.param("step-squarings", MSB_PARAM_INTEGER,
+               "The squarings in each of inversion-steps, from 0 (default) to 64", nullptr);
+    impl.param("step-tables", MSB_PARAM_INTEGER,
+               "The multi-squaring tables that inversion-steps uses in turn, from 0 (default) to 8",
+               nullptr);
 }
 
 std::string constant_time_claim(const Backend &backend) {

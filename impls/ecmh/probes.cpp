@@ -15,8 +15,14 @@ Probes::Probes(sdk::Host host, const Curve &curve, Layout layout, const Engine &
       results_(pool * words_) {
     // The copies are equal, so their number changes the cache misses and nothing else.
     const Columns columns = Constants(curve).multi_square(engine.field().m / 2);
-    for (size_t i = 0; i < options.tables; ++i) {
-        table_views_.push_back(tables_.emplace_back(host, engine.field(), columns, layout).view());
+    do {
+        tables_.emplace_back(host, engine.field(), columns, layout, options.table_bits);
+    } while (std::ssize(tables_) < options.tables);
+    for (int i = 0; i < max_inversion_steps; ++i) {
+        steps_[i] = {.earlier = 0,
+                     .map = tables_[i % tables_.size()].view(),
+                     .map_uses = options.tables == 0 ? 0 : 1,
+                     .squarings = options.squarings};
     }
 
     const Expander expander(bytes_, std::nullopt, Isa::portable);
@@ -49,9 +55,7 @@ void Probes::run(Probe probe, const sdk::Call &call) {
 void Probes::run_range(Probe probe, size_t first, size_t count) {
     const PointKernel &kernel = engine_.points();
     const auto in_field = [&](FieldOp op, const std::vector<uint64_t> &in) {
-        kernel.run({op, &in[first * words_], &results_[first * words_], count, options_.chained,
-                    table_views_.data(), table_views_.size()},
-                   masks_);
+        kernel.run({op, &in[first * words_], &results_[first * words_], count, steps_}, masks_);
     };
     const auto for_each = [&](auto work) {
         for (size_t i = first; i < first + count; ++i) work(i);
@@ -63,6 +67,8 @@ void Probes::run_range(Probe probe, size_t first, size_t count) {
         return in_field(FieldOp::square, elements_);
     case Probe::field_multi_square:
         return in_field(FieldOp::multi_square, elements_);
+    case Probe::inversion_steps:
+        return in_field(FieldOp::chain, elements_);
     case Probe::field_invert:
         return in_field(FieldOp::invert, elements_);
     case Probe::field_qs:

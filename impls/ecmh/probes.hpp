@@ -10,6 +10,7 @@ enum class Probe : uint8_t {
     field_multiply,
     field_square,
     field_multi_square,
+    inversion_steps,
     field_invert,
     field_qs,
     point_add,
@@ -24,8 +25,11 @@ struct ProbeOptions {
     static constexpr int max_tables = 8;
 
     Coordinates coordinates;
-    bool chained;
-    size_t tables;
+    int table_bits;
+    /// What each of inversion_steps does besides a product: squarings, and a look-up in one of so
+    /// many tables.
+    int squarings;
+    int tables;
 };
 
 /// Cycles through a fixed pool of pseudorandom operands, large enough to read tables evenly.
@@ -51,7 +55,7 @@ class Probes {
     size_t words_;
     size_t bytes_;
     std::vector<StoredMap> tables_;
-    std::vector<LinearMap> table_views_;
+    InversionStep steps_[max_inversion_steps]{};
     std::vector<uint64_t> elements_; // One more than the pool, for the last product
     std::vector<uint64_t> solvable_; // e^2 + e for each element e
     std::vector<uint64_t> affine_;   // The point of each element

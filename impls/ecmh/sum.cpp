@@ -34,7 +34,7 @@ void Sum::add(uint64_t *w, size_t count, Weights weights) {
     bool units = true;
     for (size_t i = 0; i < count; ++i) {
         // w + 1 has the same c as w and the other lowest bit, so its point is the negative.
-        w[i * words] ^= weights.negative(i) ? 1 : 0;
+        if (weights.negative(i)) w[i * words] ^= 1;
         units = units && weights.magnitude(i) == 1;
     }
     kernel.encode(w, count, affine, masks());

@@ -5,6 +5,7 @@
 // Slopes are those of the original curve, so addition only gains a product by D, which is shifts.
 #pragma once
 
+#include "ecmh/arithmetic/doubled.hpp"
 #include "ecmh/arithmetic/encoding.hpp"
 
 namespace msb::ecmh {
@@ -149,11 +150,17 @@ template <class Lanes, class Map, size_t Id> class LaneKernelOf final : public L
     const PointKernel &inverter_;
 };
 
-template <class Lanes, class Map>
+/// With `Doubling`, fields whose products are short take two vectors a step.
+template <class Lanes, class Map, bool Doubling = false>
 std::unique_ptr<LaneKernel> make_lane_kernel(const CurveSetup &setup, const Frame &frame,
                                              const PointKernel &inverter) {
     return std::unique_ptr<LaneKernel>(with_field(setup.field, [&]<size_t Id>() -> LaneKernel * {
-        return new LaneKernelOf<Lanes, Map, Id>(frame, setup.a, inverter);
+        if constexpr (Doubling && fields[Id].base_words <= 2) {
+            return new LaneKernelOf<Doubled<Lanes>, DoubledMap<Lanes, Map, Id>, Id>(frame, setup.a,
+                                                                                    inverter);
+        } else {
+            return new LaneKernelOf<Lanes, Map, Id>(frame, setup.a, inverter);
+        }
     }));
 }
 

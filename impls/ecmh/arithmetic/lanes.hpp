@@ -32,6 +32,13 @@
 #define MSB_UNROLL _Pragma("GCC unroll 32")
 #endif
 
+/// Hides a vector's value from the optimizer.
+#ifdef __aarch64__
+#define MSB_OPAQUE(vector) asm("" : "+w"(vector))
+#else
+#define MSB_OPAQUE(vector) asm("" : "+x"(vector))
+#endif
+
 namespace msb::ecmh {
 
 using U64x2 = uint64_t __attribute__((vector_size(16)));

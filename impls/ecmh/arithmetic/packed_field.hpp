@@ -162,7 +162,12 @@ template <class Lanes, size_t Id> class PackedField {
     MSB_INLINE static Element lowest(const Overlapping &r) {
         Element a;
         MSB_UNROLL for (int i = 0; i < pairs; ++i) a[i] = pair_at(r, 2 * i);
-        if constexpr (W % 2 == 1) a[pairs - 1][1] = 0;
+        if constexpr (W % 2 == 1) {
+            a[pairs - 1] &= Word{~uint64_t{0}, 0};
+            // Else the halves are stored apart, and the next load of the whole has to wait for
+            // both.
+            MSB_OPAQUE(a[pairs - 1]);
+        }
         return a;
     }
 

@@ -134,7 +134,7 @@ template <class Lanes, class Map, size_t Id> class PointKernelOf final : public 
     }
 
     void run(const FieldJob &job, Masks *masks) const override {
-        size_t map = 0;
+
         switch (job.op) {
         case FieldOp::multiply:
             return repeat(job, [](const Element &a, const uint64_t *next) {
@@ -144,8 +144,12 @@ template <class Lanes, class Map, size_t Id> class PointKernelOf final : public 
             return repeat(job, [](const Element &a, auto) { return F::square(a); });
         case FieldOp::multi_square:
             return repeat(job, [&](Element a, auto) {
-                a[0] = solvers_.apply(job.maps[map], a[0]);
-                if (++map == job.map_count) map = 0;
+                a[0] = solvers_.apply(job.steps->map, a[0]);
+                return a;
+            });
+        case FieldOp::chain:
+            return repeat(job, [&](Element a, auto) {
+                a[0] = solvers_.chain(a[0], job.steps, max_inversion_steps);
                 return a;
             });
         case FieldOp::invert:
@@ -193,16 +197,10 @@ template <class Lanes, class Map, size_t Id> class PointKernelOf final : public 
     }
 
     template <class Op> static void repeat(const FieldJob &job, Op op) {
-        const FieldJob local = job;
-        Element carried{};
-        for (size_t i = 0; i < local.count; ++i) {
-            const uint64_t *in = local.in + words * i;
-            const Element result = op(F::load(in) ^ carried, in + words);
-            F::store(local.out + words * i, result);
-            if (local.chained) {
-                carried = result;
-                asm volatile(""); // Stays a branch: a select would chain the unchained too
-            }
+        const uint64_t *in = job.in;
+        uint64_t *out = job.out;
+        for (size_t left = job.count; left != 0; --left, in += words, out += words) {
+            F::store(out, op(F::load(in), in + words));
         }
     }
 

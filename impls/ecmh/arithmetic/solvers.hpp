@@ -50,13 +50,24 @@ template <class F, class Map> class Solvers {
         return h ^ r;
     }
 
-    // Each step of an inversion waits for the last, so its value had better stay in registers.
-    MSB_INLINE static Coordinate square_in_chain(const Coordinate &a) {
-        return Base::template square<Lanes::hardware>(a);
+    /// Each power is a^(2^e - 1) for the next e of an addition chain. Returns the last one's
+    /// square.
+    [[gnu::noinline]] static Coordinate chain(const Coordinate &a, const InversionStep *steps,
+                                              int count) {
+        // Each operation waits for the last, so values had better stay in registers.
+        constexpr bool in_line = Lanes::hardware;
+        Coordinate powers[max_inversion_steps];
+        Coordinate power = a;
+        for (int i = 0; i < count; ++i) {
+            const InversionStep &step = steps[i];
+            powers[i] = power;
+            for (int n = 0; n < step.map_uses; ++n) power = apply(step.map, power);
+            for (int n = 0; n < step.squarings; ++n) power = Base::template square<in_line>(power);
+            power = Base::template multiply<in_line>(power, powers[step.earlier]);
+        }
+        return Base::template square<in_line>(power);
     }
-    MSB_INLINE static Coordinate multiply_in_chain(const Coordinate &a, const Coordinate &b) {
-        return Base::template multiply < Lanes::hardware && F::W <= 5 > (a, b);
-    }
+
     MSB_INLINE static Coordinate apply(const LinearMap &map, const Coordinate &a) {
         Coordinate value = Base::for_map(a);
         Map::template apply<Base, 1>(map, &value);
@@ -70,18 +81,9 @@ template <class F, class Map> class Solvers {
         return Base::truncated(Base::load(words));
     }
 
-    /// Each power is a^(2^e - 1) for the next e of an addition chain that ends at m - 1.
-    [[nodiscard]] [[gnu::noinline]] Coordinate itoh_tsujii(const Coordinate &a) const {
-        Coordinate powers[max_inversion_steps];
-        Coordinate power = a;
-        for (int i = 0; i < step_count_; ++i) {
-            const InversionStep &step = steps_[i];
-            powers[i] = power;
-            for (int n = 0; n < step.map_uses; ++n) power = apply(step.map, power);
-            for (int n = 0; n < step.squarings; ++n) power = square_in_chain(power);
-            power = multiply_in_chain(power, powers[step.earlier]);
-        }
-        return Base::square(power);
+    /// The chain ends at m - 1, which makes a^(2^m - 2).
+    [[nodiscard]] MSB_INLINE Coordinate itoh_tsujii(const Coordinate &a) const {
+        return chain(a, steps_, step_count_);
     }
 
     InversionStep steps_[max_inversion_steps]{};

@@ -15,6 +15,8 @@ template <class Lanes> struct TableMap {
         static_assert(N == 1 && Lanes::count == 1);
         uint64_t in[Base::W + 1] = {};
         Base::store(in, *value);
+        // Loading a byte is cheaper than extracting it from a register.
+        asm("" : "+m"(in));
         *value = map.block_bits == 8 ? by_bytes<Base>(map, in) : by_blocks<Base>(map, in);
     }
 
@@ -55,8 +57,9 @@ template <class Lanes> struct TableMap {
         const uint64_t rows = uint64_t{1} << bits;
         Row<Base> sum{};
         for (unsigned bit = 0; bit < Base::spec.map_bits; bit += bits, table += rows) {
-            const uint64_t window = in[bit / 64] >> bit % 64 | in[bit / 64 + 1] << 1 << ~bit % 64;
-            sum = sum ^ table[window & (rows - 1)];
+            uint32_t window;
+            std::memcpy(&window, reinterpret_cast<const uint8_t *>(in) + bit / 8, sizeof window);
+            sum = sum ^ table[window >> bit % 8 & (rows - 1)];
         }
         return unpack<Base>(sum);
     }

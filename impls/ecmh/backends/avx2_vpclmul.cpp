@@ -15,7 +15,7 @@ struct Avx2Vpclmul : Avx2Lanes<Avx2Vpclmul> {
 
 std::unique_ptr<LaneKernel> avx2_vpclmul_lanes(const CurveSetup &setup, const Frame &frame,
                                                const PointKernel &inverter) {
-    return make_lane_kernel<Avx2Vpclmul, ShuffleMap<Avx2Vpclmul>>(setup, frame, inverter);
+    return make_lane_kernel<Avx2Vpclmul, ShuffleMap<Avx2Vpclmul>, true>(setup, frame, inverter);
 }
 
 } // namespace msb::ecmh

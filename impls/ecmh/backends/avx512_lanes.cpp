@@ -37,7 +37,7 @@ struct Avx512 : VectorLanes<Avx512, U64x8> {
 
 std::unique_ptr<LaneKernel> avx512_lanes(const CurveSetup &setup, const Frame &frame,
                                          const PointKernel &inverter) {
-    return make_lane_kernel<Avx512, GfniMap<Avx512>>(setup, frame, inverter);
+    return make_lane_kernel<Avx512, GfniMap<Avx512>, true>(setup, frame, inverter);
 }
 
 } // namespace msb::ecmh
