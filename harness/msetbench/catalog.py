@@ -21,6 +21,7 @@ class Operation:
     trapdoor: bool
     uses_set: bool
     uses_elements: bool
+    raw_items: bool
     item_bytes: int
     composed: bool = False
 

@@ -29,6 +29,12 @@ Schemes = Annotated[list[str] | None, Option("--scheme", metavar="GLOB", help="T
 Impls = Annotated[
     list[str] | None, Option("--impl", metavar="GLOB", help="These implementations, or `default`.")
 ]
+Operations = Annotated[
+    list[str] | None, Option("--operation", metavar="GLOB", help="These operations.")
+]
+Out = Annotated[Path | None, Option(metavar="DIR", help="The results' folder; a new one in runs/.")]
+NoReport = Annotated[bool, Option("--no-report", help="Write no report.html.")]
+Budget = Annotated[float | None, Option(metavar="SECONDS", help="Sampling time for each case.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Cpu = Annotated[int | None, Option(metavar="N", help="Pin to this CPU.")]
 Fence = Annotated[str | None, Option(metavar="lfence|cpuid", help="What brackets a sample.")]
@@ -60,30 +66,51 @@ def _run(
         str | None, Argument(metavar="[SUITE or FILE]", help="A suite; `quick` by default.")
     ] = None,
     scheme: Schemes = None,
-    operation: Annotated[list[str] | None, Option(metavar="GLOB", help="These operations.")] = None,
+    operation: Operations = None,
     impl: Impls = None,
     plugin: Plugins = None,
-    out: Annotated[
-        Path | None, Option(metavar="DIR", help="The results' folder; a new one under runs/.")
-    ] = None,
-    no_report: Annotated[bool, Option("--no-report", help="Write no report.html.")] = False,
+    out: Out = None,
+    no_report: NoReport = False,
     huge_pages: Annotated[
         str | None, Option(metavar="require|prefer|off", help="Whether to use huge pages.")
     ] = None,
     fence: Fence = None,
     rounds: Annotated[int | None, Option(metavar="N", help="Processes for each case.")] = None,
-    budget: Annotated[
-        float | None, Option(metavar="SECONDS", help="Sampling time for each case.")
-    ] = None,
+    budget: Budget = None,
     cpu: Cpu = None,
 ) -> int:
     """Check and measure a suite, print a table, and write the results and a report."""
-    from msetbench.commands.run import Request, run
+    from msetbench.campaign import Request
+    from msetbench.commands.run import run
     from msetbench.plan import Filters
 
     method = {"huge_pages": huge_pages, "fence": fence, "rounds": rounds, "budget_seconds": budget}
     filters = Filters(scheme or [], operation or [], impl or [])
     return run(Request(suite, filters, plugin or [], out, not no_report, method, cpu))
+
+
+@app.command("leakage")
+def _leakage(
+    suite: Annotated[
+        str | None, Argument(metavar="[SUITE or FILE]", help="A suite; `leakage` by default.")
+    ] = None,
+    scheme: Schemes = None,
+    operation: Operations = None,
+    impl: Impls = None,
+    plugin: Plugins = None,
+    out: Out = None,
+    no_report: NoReport = False,
+    budget: Budget = None,
+    cpu: Cpu = None,
+) -> int:
+    """Test whether time depends on the elements: Welch's t, fixed against random."""
+    from msetbench.campaign import Request
+    from msetbench.commands.leakage import leakage
+    from msetbench.plan import Filters
+
+    filters = Filters(scheme or [], operation or [], impl or [])
+    method = {"budget_seconds": budget, "rounds": 1}
+    return leakage(Request(suite, filters, plugin or [], out, not no_report, method, cpu))
 
 
 @app.command("digest")

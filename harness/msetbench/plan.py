@@ -9,6 +9,7 @@ from msetbench.catalog import DEFAULT_IMPL, Catalog, Impl, Operation, Scheme, ma
 from msetbench.errors import UsageError, unknown
 from msetbench.native import Json
 from msetbench.suite import Benchmark, Measure, Suite
+from msetbench_report import exhibit_spec
 
 DEFAULT_SET_SIZES = {"accumulator": 100}
 DEFAULT_SET_SIZE = 1024
@@ -39,6 +40,10 @@ class Case:
             "huge_pages": self.huge_pages or "",
         }
         return {name: value for name, value in varied.items() if value} | dict(self.settings)
+
+    @property
+    def params_text(self) -> str:
+        return ";".join(f"{name}={value}" for name, value in self.params.items())
 
     @property
     def sizes(self) -> dict[str, int]:
@@ -194,6 +199,16 @@ def _benchmark_cases(suite: Suite, index: int, catalog: Catalog) -> list[Case]:
     return cases
 
 
+def _check_exhibits(suite: Suite, cases: Sequence[Case], catalog: Catalog) -> None:
+    """A mistyped field would otherwise show only as an empty table, after the whole run."""
+    known = set(exhibit_spec.FIELDS) | {name for case in cases for name in case.params}
+    known |= {name for scheme in catalog.schemes.values() for name in scheme.facts["properties"]}
+    for index, exhibit in enumerate(suite.contents.exhibit):
+        for name in sorted(exhibit.fields() - known):
+            place = suite.source.place(("exhibit", index, name))
+            raise UsageError(f"{place}: {unknown('field', name, known)}")
+
+
 def _default_cases(schemes: Sequence[Scheme], filters: Filters, measure: Measure) -> list[Case]:
     """Every operation at the default sizes; probes only when the filters name operations."""
     benchmark = Benchmark(schemes=["*"], operations=["*"] if filters.operations else None)
@@ -211,6 +226,7 @@ def plan(suite: Suite, catalog: Catalog, filters: Filters, *, ad_hoc: bool) -> l
             for index in range(len(suite.contents.benchmark))
             for case in _benchmark_cases(suite, index, catalog)
         ]
+        _check_exhibits(suite, cases, catalog)
         unused = set(catalog.outside) - {case.impl.plugin for case in cases}
         everything = _default_cases(list(catalog.schemes.values()), filters, measure)
         cases += [case for case in everything if case.impl.plugin in unused]

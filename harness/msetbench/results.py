@@ -46,7 +46,7 @@ def _pages(rounds: Sequence[Round]) -> str:
     return "all" if all(each.huge_bytes == each.mapped_bytes for each in rounds) else "some"
 
 
-def _anonymous(text: str, plugin: Path) -> str:
+def anonymous(text: str, plugin: Path) -> str:
     """Paths in a message may hold a user's name."""
     text = text.replace(str(plugin), plugin.name)
     home = str(Path("~").expanduser())
@@ -64,11 +64,11 @@ def row(outcome: Outcome) -> Json:
         "impl": case.impl.name,
         "operation": case.operation.name,
         **case.sizes,
-        "params": ";".join(f"{name}={value}" for name, value in case.params.items()),
+        "params": case.params_text,
         "statistic": "median",
         "samples": 0,
         "status": status,
-        "reason": _anonymous(reason, case.impl.plugin),
+        "reason": anonymous(reason, case.impl.plugin),
         "rounds": len(rounds),
         "trapdoor": case.operation.trapdoor,
     }
@@ -90,7 +90,7 @@ def broken_plugin_row(plugin: Path, reason: str) -> Json:
         "params": "",
         "samples": 0,
         "status": "failed",
-        "reason": _anonymous(reason, plugin),
+        "reason": anonymous(reason, plugin),
         "rounds": 0,
     }
 

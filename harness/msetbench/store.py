@@ -11,7 +11,7 @@ from pathlib import Path
 
 from msetbench.errors import CommandError, UsageError
 
-RESULT_FILES = ("results.json", "results.csv", "report.html")
+RESULT_FILES = ("results.json", "results.csv", "leakage.json", "report.html")
 
 
 def write_atomically(path: Path, text: str) -> None:
@@ -42,14 +42,14 @@ def new_folder(name: str) -> Path:
     return path
 
 
-def require_unused(folder: Path, names: tuple[str, ...] = RESULT_FILES) -> None:
-    for name in names:
+def require_unused(folder: Path) -> None:
+    for name in RESULT_FILES:
         if os.path.lexists(folder / name):
             raise UsageError(f"{folder} already holds a run ({name}); give another --out")
 
 
 class Store:
-    def __init__(self, folder: Path, expected_bytes: int) -> None:
+    def __init__(self, folder: Path, expected_bytes: int, claim: str = "results.json") -> None:
         """Holds `expected_bytes` of the disk back, to write the results into if it fills up."""
         self.folder = folder
         self._reserve = folder / ".reserve"
@@ -57,7 +57,7 @@ class Store:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             # Of two runs that start at once, only one can create it.
-            (folder / RESULT_FILES[0]).touch(exist_ok=False)
+            (folder / claim).touch(exist_ok=False)
         except OSError as error:
             raise UsageError(f"cannot write to {folder}: {error.strerror}") from None
         try:

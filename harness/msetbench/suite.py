@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainValidat
 from msetbench import native
 from msetbench.errors import UsageError, unknown
 from msetbench.toml_file import TomlFile
+from msetbench_report.exhibit_spec import Exhibit
 
 T = TypeVar("T")
 
@@ -97,6 +98,7 @@ class Contents(Table):
     description: str = ""
     measure: Measure = Measure()
     benchmark: Sweep[Benchmark]
+    exhibit: list[Exhibit] = []
 
 
 @dataclass(frozen=True)

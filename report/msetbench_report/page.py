@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from msetbench_report import Json, frame, overview, wording
+from msetbench_report import Json, exhibits, frame, leakage, overview, wording
 from msetbench_report.facts import machine_facts
 from msetbench_report.plots import Plot
-from msetbench_report.reader import Run
+from msetbench_report.reader import Leakage, Run
 
 KINDS = {
     "multiset-hash": (
@@ -97,7 +97,7 @@ def _measured_size(run: Run, scheme: Json, column: str) -> str:
     return "; ".join(f"{size:,} at n = {n:,}" for n, size in sorted(found.items()))
 
 
-def render(runs: Sequence[Run]) -> str:
+def render(runs: Sequence[Run | Leakage]) -> str:
     environment = Environment(
         loader=PackageLoader("msetbench_report"),
         autoescape=True,
@@ -109,6 +109,8 @@ def render(runs: Sequence[Run]) -> str:
         runs=runs,
         wording=wording,
         sections=_sections,
+        exhibits=exhibits.lay_out,
+        leakage_plots=leakage.plots,
         warnings=_warnings,
         machine_facts=machine_facts,
         measured_size=_measured_size,

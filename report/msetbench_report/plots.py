@@ -98,11 +98,11 @@ def _looks(names: "pd.Series[str]") -> dict[str, tuple[tuple[float, float, float
 
 
 def _bounds(rows: pd.DataFrame, scale: Scale) -> tuple["pd.Series[float]", "pd.Series[float]"]:
-    """The interval in the scale's unit. A size has none."""
+    """The interval, if the rows have one, kept above zero for a log scale."""
     value = rows[scale.column]
-    if scale.column not in ("ns", "cycles", "ticks"):
+    if "low" not in rows:
         return value, value
-    return value * (rows["low"] / rows["ns"]).clip(lower=0.01), value * rows["high"] / rows["ns"]
+    return rows["low"].clip(lower=value / 100), rows["high"]
 
 
 def ranking(rows: pd.DataFrame, title: str, caption: str, scale: Scale = TIME) -> Plot:
@@ -117,7 +117,7 @@ def ranking(rows: pd.DataFrame, title: str, caption: str, scale: Scale = TIME) -
         axes.hlines(rows.index, low, high, colors=colours, linewidth=2)
         axes.scatter(rows[scale.column], rows.index, c=colours, zorder=3)
         for place, (value, end) in enumerate(zip(rows[scale.column], high, strict=True)):
-            text = scale.formatter(float(f"{value:.3g}") if scale.column == "ns" else value)
+            text = scale.formatter(value if value == int(value) else float(f"{value:.3g}"))
             axes.annotate(text, (end, place), (7, 0), textcoords="offset points", va="center")
         axes.set_yticks(rows.index, rows["entrant"])
         axes.set_ylim(len(rows) - 0.5, -0.5)
@@ -127,9 +127,20 @@ def ranking(rows: pd.DataFrame, title: str, caption: str, scale: Scale = TIME) -
 
 
 def series(
-    rows: pd.DataFrame, x: Scale, y: Scale, by: str, title: str, caption: str, *, joined: bool
+    rows: pd.DataFrame,
+    x: Scale,
+    y: Scale,
+    by: str,
+    title: str,
+    caption: str,
+    *,
+    joined: bool,
+    level: float | None = None,
 ) -> Plot:
-    """A point for each row, with its interval, and one look for each value of `by`."""
+    """A point for each row, with its interval, and one look for each value of `by`.
+
+    A dashed line marks `level`.
+    """
     for scale in (x, y):
         rows = rows[rows[scale.column] > 0] if scale.log else rows
     looks = _looks(rows[by])
@@ -145,5 +156,7 @@ def series(
         axes.legend(handles, looks, loc="center left", bbox_to_anchor=(1.01, 0.5), frameon=False)
         low, high = _bounds(rows, y)
         _apply(axes.xaxis, x, rows[x.column].min(), rows[x.column].max())
-        _apply(axes.yaxis, y, low.min(), high.max())
+        if level is not None:
+            axes.axhline(level, color="black", linestyle="--", linewidth=1)
+        _apply(axes.yaxis, y, low.min(), max(high.max(), level or 0))
         return _finish(figure, title, caption)

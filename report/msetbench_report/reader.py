@@ -1,4 +1,4 @@
-"""Reads results.json, of every format version that was ever released."""
+"""Reads results.json and leakage.json, of every format version that was ever released."""
 
 import json
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, PositiveFloat, ValidationError
 
 from msetbench_report import Json, ResultsError, wording
+from msetbench_report.exhibit_spec import Exhibit
 from msetbench_report.facts import machine_facts
 
 NEWEST_FORMAT = 1
@@ -44,6 +45,19 @@ class _Row(_Record):
     extra_bytes: int | None
 
 
+class _Test(_Record):
+    scheme: str
+    impl: str
+    operation: str
+    case: str
+    claim: str
+    verdict: Literal["leaks", "not detected", "skipped", "failed"]
+    reason: str
+    samples: int
+    t: float | None
+    growth: list[tuple[PositiveFloat, float]]
+
+
 class _Implementation(_Record):
     summary: str
     unavailable: str
@@ -77,6 +91,7 @@ class _Warning(_Record):
 class _Suite(_Record):
     name: str
     description: str
+    exhibits: list[Exhibit] = []
 
 
 class _Method(_Record):
@@ -116,6 +131,13 @@ class Run:
         return "cycles (estimated)" if estimated else "cycles"
 
 
+@dataclass(frozen=True)
+class Leakage:
+    path: Path
+    context: Json
+    tests: list[Json]
+
+
 def _row(entry: Json, schemes: Json) -> Json:
     row = _Row.model_validate(entry).model_dump()
     if (row["ci_low_ns"] is None) != (row["ci_high_ns"] is None):
@@ -128,7 +150,7 @@ def _row(entry: Json, schemes: Json) -> Json:
     return row
 
 
-def _parse(path: Path, document: Json) -> Run:
+def _parse(path: Path, document: Json) -> Run | Leakage:
     context = document.get("context") if isinstance(document, dict) else None
     version = context.get("format_version") if isinstance(context, dict) else None
     if not isinstance(version, int):
@@ -137,14 +159,19 @@ def _parse(path: Path, document: Json) -> Run:
         raise ResultsError(f"{path} has format version {version}, which needs a newer msetbench")
     context = _Context.model_validate(context).model_dump()
     machine_facts(context)
+    if "leakage" in document:
+        tests = [_Test.model_validate(each).model_dump() for each in document["leakage"]]
+        return Leakage(path, context | {"threshold": float(context["threshold"])}, tests)
     # The other entries are single rounds.
     summaries = [each for each in document["benchmarks"] if "status" in each]
     return Run(path, context, [_row(each, context["schemes"]) for each in summaries])
 
 
-def read_run(place: Path) -> Run:
-    """From a run's folder, or its results.json. Raises ResultsError."""
-    path = place / "results.json" if place.is_dir() else place
+def read_run(place: Path) -> Run | Leakage:
+    """From a run's folder, or its JSON file. Raises ResultsError."""
+    path = place
+    if place.is_dir():
+        path /= "leakage.json" if (place / "leakage.json").exists() else "results.json"
     try:
         return _parse(path, json.loads(path.read_bytes()))
     except OSError as error:

@@ -52,15 +52,17 @@ def span(row: Json) -> str:
     return f"{low:,.{decimals}f}–{high:,.{decimals}f} {unit}"
 
 
-def interval(row: Json) -> str:
-    """Relative to the figure, and rounded outwards."""
-    if row["ns"] is None:
-        return ""
-    if row["ci_low_ns"] is None:
-        return "none"
-    below = math.ceil(1000 * (1 - row["ci_low_ns"] / row["ns"])) / 10
-    above = math.ceil(1000 * (row["ci_high_ns"] / row["ns"] - 1)) / 10
+def relative(value: float, low: float, high: float) -> str:
+    """An interval relative to its figure, rounded outwards."""
+    below = math.ceil(1000 * (1 - low / value)) / 10
+    above = math.ceil(1000 * (high / value - 1)) / 10
     return f"-{below:.1f}% +{above:.1f}%"
+
+
+def interval(row: Json) -> str:
+    if row["ci_low_ns"] is None:
+        return "" if row["ns"] is None else "none"
+    return relative(row["ns"], row["ci_low_ns"], row["ci_high_ns"])
 
 
 def operation(row: Json) -> str:

@@ -1,17 +1,12 @@
 import contextlib
-import os
 import signal
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
-from pydantic import ValidationError
-
-from msetbench import advice, catalog, checking, machine, measuring, plan, results, store, suite
+from msetbench import measuring, results, store
+from msetbench.campaign import Campaign, Request, away_from
 from msetbench.errors import CommandError, UsageError
 from msetbench.measuring import Outcome
 from msetbench.native import Json
@@ -20,35 +15,6 @@ from msetbench_report import wording
 
 CHECKPOINT_SECONDS = 2.0
 BYTES_PER_ENTRY = 1200
-
-
-@dataclass(frozen=True)
-class Request:
-    suite: str | None
-    filters: plan.Filters
-    plugins: Sequence[Path]
-    out: Path | None
-    report: bool
-    method: Mapping[str, object]
-    """Replaces the suite's [measure] settings, where not None."""
-    cpu: int | None
-
-
-def _load_suite(request: Request) -> suite.Suite:
-    loaded = suite.load(request.suite or "quick")
-    given = {name: value for name, value in request.method.items() if value is not None}
-    try:
-        method = suite.Measure.model_validate(loaded.contents.measure.model_dump() | given)
-    except ValidationError as error:
-        first = error.errors()[0]
-        option = str(first["loc"][0]).removesuffix("_seconds").replace("_", "-")
-        raise UsageError(f"--{option}: {first['msg'].removeprefix('Value error, ')}") from None
-    changes: dict[str, object] = {"measure": method}
-    if "budget_seconds" in given:
-        changes["benchmark"] = [
-            each.model_copy(update={"budget_seconds": None}) for each in loaded.contents.benchmark
-        ]
-    return replace(loaded, contents=loaded.contents.model_copy(update=changes))
 
 
 @contextlib.contextmanager
@@ -63,48 +29,15 @@ def _uninterrupted() -> Iterator[None]:
             signal.signal(each, handler)
 
 
-@contextlib.contextmanager
-def _away_from(cpu: int) -> Iterator[None]:
-    """Keeps this process off the measured core, where there is another."""
-    allowed = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, allowed - machine.System().siblings(cpu) or allowed)
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, allowed)
-
-
 class Run:
     def __init__(self, request: Request) -> None:
         """Everything that bad input can stop happens here, before any measuring."""
-        chosen = _load_suite(request)
-        self.method = chosen.contents.measure
-        if request.out is not None:
-            store.require_unused(request.out)
-        self.catalog = catalog.load(request.plugins)
-        ad_hoc = request.suite is None and bool(request.filters.schemes)
-        filters = request.filters
-        if self.catalog.broken:
-            filters = filters.without_unknown_schemes(self.catalog)
-        cases = plan.plan(chosen, self.catalog, filters, ad_hoc=ad_hoc)
-        self.outcomes = [Outcome(case) for case in cases]
-        names = dict.fromkeys(case.impl.scheme for case in cases)
-        self.schemes = [self.catalog.schemes[name] for name in names]
-
-        name = "schemes" if ad_hoc else chosen.name
-        self.context: Json = {"date": datetime.now(UTC).isoformat(timespec="seconds")}
-        self.context |= machine.survey(self.method.fence, self.method.huge_pages, request.cpu)
-        self.context |= {
-            "libraries": self.catalog.libraries,
-            "suite": {"name": name, "description": "" if ad_hoc else chosen.contents.description},
-            "method": self.method.model_dump(),
-            "warnings": advice.warnings(self.context),
-            "complete": False,
-            "schemes": {scheme.id: scheme.to_json() for scheme in self.schemes},
-        }
+        self.campaign = Campaign(request, "quick")
+        self.context = self.campaign.context
+        self.outcomes = [Outcome(case) for case in self.campaign.cases]
         expected = len(self.files()["results.json"]) * 2
-        expected += len(cases) * self.method.rounds * BYTES_PER_ENTRY
-        self.store = store.Store(request.out or store.new_folder(name), expected)
+        expected += len(self.outcomes) * self.campaign.method.rounds * BYTES_PER_ENTRY
+        self.store = store.Store(request.out or store.new_folder(self.campaign.name), expected)
         try:
             self.store.save(self.files())
         except CommandError as error:
@@ -113,7 +46,7 @@ class Run:
         self.next_checkpoint = 0.0
 
     def rows(self) -> list[Json]:
-        broken = [results.broken_plugin_row(*each) for each in self.catalog.broken.items()]
+        broken = [results.broken_plugin_row(*each) for each in self.campaign.catalog.broken.items()]
         return [results.row(each) for each in self.outcomes] + broken
 
     def files(self) -> dict[str, str]:
@@ -130,21 +63,15 @@ class Run:
             self.next_checkpoint = start + max(CHECKPOINT_SECONDS, 50 * (time.monotonic() - start))
 
     def execute(self) -> None:
-        with progress("checking", sum(len(each.runnable) for each in self.schemes)) as advance:
-            verdicts = checking.check(self.schemes, self.method.hang_seconds, advance)
-        cpus = self.context["machine"]["allowed_cpus"]
+        method, cpus = self.campaign.method, self.campaign.cpus
+        obstacles = self.campaign.obstacles()
         for outcome in self.outcomes:
-            impl = outcome.case.impl
-            if impl.unavailable:
-                outcome.end("skipped", impl.unavailable)
-            elif verdicts[impl].failure:
-                outcome.end("failed", verdicts[impl].failure)
-            elif outcome.case.threads > len(cpus):
-                outcome.end("skipped", f"it needs {outcome.case.threads} CPUs and has {len(cpus)}")
+            if outcome.case in obstacles:
+                outcome.end(*obstacles[outcome.case])
         live = [each for each in self.outcomes if not each.ended]
-        note(f"Measuring {len(live)} cases in {self.method.rounds} rounds on CPU {cpus[0]}.")
-        with _away_from(cpus[0]), progress("measuring", len(live) * self.method.rounds) as advance:
-            measuring.measure(live, self.method, cpus, advance, self.checkpoint)
+        note(f"Measuring {len(live)} cases in {method.rounds} rounds on CPU {cpus[0]}.")
+        with away_from(cpus[0]), progress("measuring", len(live) * method.rounds) as advance:
+            measuring.measure(live, method, cpus, advance, self.checkpoint)
         self.context["complete"] = True
 
 

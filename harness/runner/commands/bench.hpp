@@ -30,4 +30,27 @@ struct Bench {
     }
 };
 
+/// One case of a job, with its plugin loaded.
+struct Entry {
+    Entry(const Bench &bench, const Json &entry)
+        : plugin(load_plugin(entry.at("plugin"))),
+          impl(plugin.scheme(entry.at("scheme").get<std::string>())
+                   .impl(entry.at("impl").get<std::string>())),
+          factory{&impl, &bench.host, Params(impl, entry.at("params"))},
+          spec{.operation = entry.at("operation"),
+               .shortest = entry.at("shortest"),
+               .longest = entry.at("longest"),
+               .batch_size = entry.at("batch_size"),
+               .set_size = entry.at("set_size"),
+               .threads = entry.at("threads"),
+               .duplicates = entry.at("duplicates"),
+               .seconds_for_inputs = entry.at("budget_seconds").get<double>() / 2,
+               .seed = bench.job.at("round")} {}
+
+    Plugin plugin;
+    const Impl &impl;
+    Factory factory;
+    Case spec;
+};
+
 } // namespace msb

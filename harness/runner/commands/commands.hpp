@@ -18,6 +18,8 @@ void script_command(const Arguments &arguments);
 void digest_command(const Arguments &arguments);
 /// One round of the cases of the JSON job on standard input, as events.
 void measure_command(const Arguments &arguments);
+/// A fixed-against-random timing test of each case of the JSON job on standard input, as events.
+void leakage_command(const Arguments &arguments);
 /// What the machine grants to the JSON job on standard input, as an event.
 void probe_command(const Arguments &arguments);
 

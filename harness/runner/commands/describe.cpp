@@ -25,6 +25,7 @@ Json describe(const msb_operation &operation) {
             {"trapdoor", has(MSB_OP_TRAPDOOR)},
             {"uses_set", uses_set(operation)},
             {"uses_elements", uses_set(operation) || takes_items(operation)},
+            {"raw_items", takes_raw_items(operation)},
             {"item_bytes", operation.item_bytes}};
 }
 

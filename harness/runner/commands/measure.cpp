@@ -12,18 +12,6 @@ namespace {
 
 constexpr std::string_view refused_mark = "refused: ";
 
-Case read_case(const Json &entry, uint64_t seed) {
-    return {.operation = entry.at("operation"),
-            .shortest = entry.at("shortest"),
-            .longest = entry.at("longest"),
-            .batch_size = entry.at("batch_size"),
-            .set_size = entry.at("set_size"),
-            .threads = entry.at("threads"),
-            .duplicates = entry.at("duplicates"),
-            .seconds_for_inputs = entry.at("budget_seconds").get<double>() / 2,
-            .seed = seed};
-}
-
 void record(benchmark::State &state, const Timing &timing, const Bench &bench) {
     const Summary &ticks = timing.sampled.ticks;
     const double ticks_per_second = bench.timer.traits().ticks_per_second;
@@ -45,16 +33,13 @@ void record(benchmark::State &state, const Timing &timing, const Bench &bench) {
 }
 
 void measure_case(benchmark::State &state, const Bench &bench, const Json &entry) {
-    const Plugin plugin = load_plugin(entry.at("plugin"));
-    const Impl &impl = plugin.scheme(entry.at("scheme").get<std::string>())
-                           .impl(entry.at("impl").get<std::string>());
-    const Case spec = read_case(entry, bench.job.at("round"));
+    const Entry chosen(bench, entry);
+    const Case &spec = chosen.spec;
     // Threads that the plugin starts inherit this.
     const auto &cpus = bench.host.cpus();
     pin_thread({cpus.begin(), cpus.begin() + std::min(spec.threads, cpus.size())});
 
-    const std::unique_ptr<Workload> workload =
-        make_workload({&impl, &bench.host, Params(impl, entry.at("params"))}, spec);
+    const std::unique_ptr<Workload> workload = make_workload(chosen.factory, spec);
     Json label{{"cycles_source", bench.cycles_source()}};
     if (entry.at("prove")) {
         const Evidence evidence = workload->prove();

@@ -25,4 +25,11 @@ inline bool takes_items(const msb_operation &operation) {
     return (operation.flags & (MSB_OP_NO_ITEMS | MSB_OP_PROBE)) == 0;
 }
 
+/// Whether any bytes do as its items, on an empty state.
+inline bool takes_raw_items(const msb_operation &operation) {
+    return takes_items(operation) && !uses_set(operation) && operation.items_from == nullptr &&
+           operation.extras_from == nullptr &&
+           (operation.flags & (MSB_OP_NEEDS_OTHER | MSB_OP_CONSUMES)) == 0;
+}
+
 } // namespace msb

@@ -1,0 +1,105 @@
+"""What every timing command does first: plan the cases, survey the machine, run the checks."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from msetbench import advice, catalog, checking, machine, plan, store, suite
+from msetbench.errors import UsageError
+from msetbench.native import Json
+from msetbench.terminal import progress
+
+
+@dataclass(frozen=True)
+class Request:
+    suite: str | None
+    filters: plan.Filters
+    plugins: Sequence[Path]
+    out: Path | None
+    report: bool
+    method: Mapping[str, object]
+    """Replaces the suite's [measure] settings, where not None."""
+    cpu: int | None
+
+
+def _load_suite(request: Request, default: str) -> suite.Suite:
+    loaded = suite.load(request.suite or default)
+    given = {name: value for name, value in request.method.items() if value is not None}
+    try:
+        method = suite.Measure.model_validate(loaded.contents.measure.model_dump() | given)
+    except ValidationError as error:
+        first = error.errors()[0]
+        option = str(first["loc"][0]).removesuffix("_seconds").replace("_", "-")
+        raise UsageError(f"--{option}: {first['msg'].removeprefix('Value error, ')}") from None
+    changes: dict[str, object] = {"measure": method}
+    if "budget_seconds" in given:
+        changes["benchmark"] = [
+            each.model_copy(update={"budget_seconds": None}) for each in loaded.contents.benchmark
+        ]
+    return replace(loaded, contents=loaded.contents.model_copy(update=changes))
+
+
+@contextlib.contextmanager
+def away_from(cpu: int) -> Iterator[None]:
+    """Keeps this process off the measured core, where there is another."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, allowed - machine.System().siblings(cpu) or allowed)
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
+class Campaign:
+    def __init__(self, request: Request, default_suite: str) -> None:
+        chosen = _load_suite(request, default_suite)
+        self.method = chosen.contents.measure
+        if request.out is not None:
+            store.require_unused(request.out)
+        self.catalog = catalog.load(request.plugins)
+        ad_hoc = request.suite is None and bool(request.filters.schemes)
+        filters = request.filters
+        if self.catalog.broken:
+            filters = filters.without_unknown_schemes(self.catalog)
+        self.cases = plan.plan(chosen, self.catalog, filters, ad_hoc=ad_hoc)
+        self.name = "schemes" if ad_hoc else chosen.name
+
+        self.context: Json = {"date": datetime.now(UTC).isoformat(timespec="seconds")}
+        self.context |= machine.survey(self.method.fence, self.method.huge_pages, request.cpu)
+        self.cpus: list[int] = self.context["machine"]["allowed_cpus"]
+        self.context |= {
+            "libraries": self.catalog.libraries,
+            "suite": {
+                "name": self.name,
+                "description": "" if ad_hoc else chosen.contents.description,
+                "exhibits": [] if ad_hoc else [e.model_dump() for e in chosen.contents.exhibit],
+            },
+            "method": self.method.model_dump(),
+            "warnings": advice.warnings(self.context),
+            "complete": False,
+            "schemes": {scheme.id: scheme.to_json() for scheme in self.schemes},
+        }
+
+    @property
+    def schemes(self) -> list[catalog.Scheme]:
+        names = dict.fromkeys(case.impl.scheme for case in self.cases)
+        return [self.catalog.schemes[name] for name in names]
+
+    def obstacles(self) -> dict[plan.Case, tuple[str, str]]:
+        """Runs the checks. Returns the status and reason of each case that must not be timed."""
+        with progress("checking", sum(len(each.runnable) for each in self.schemes)) as advance:
+            verdicts = checking.check(self.schemes, self.method.hang_seconds, advance)
+        found = {}
+        for case in self.cases:
+            if case.impl.unavailable:
+                found[case] = "skipped", case.impl.unavailable
+            elif failure := verdicts[case.impl].failure:
+                found[case] = "failed", failure
+            elif case.threads > len(self.cpus):
+                found[case] = "skipped", f"it needs {case.threads} CPUs and has {len(self.cpus)}"
+        return found
