@@ -40,7 +40,9 @@ def test_a_plugin_built_against_the_first_header_still_loads(tmp_path):
 
 
 def test_the_example_suites_plan(tmp_path):
-    (tmp_path / "example.toml").write_text("\n".join(blocks("suites.md", "toml")))
+    (tmp_path / "example.toml").write_text(
+        "\n".join(blocks("suites.md", "toml") + blocks("exhibits.md", "toml"))
+    )
     loaded = suite.load(str(tmp_path / "example.toml"))
     assert len(plan.plan(loaded, catalog.load(), plan.Filters(), ad_hoc=False)) > 2
 

@@ -20,6 +20,7 @@
 enum fault {
     none,
     chatters,
+    leaks,
     no_answers,
     wrong_answer,
     order_matters,
@@ -53,6 +54,10 @@ static msb_status create(const msb_impl *impl, const msb_host *host, const msb_p
 
 static uint64_t element(msb_bytes item) {
     uint64_t hash = 0xcbf29ce484222325;
+    if (fault == leaks && item.size > 0) {
+        for (volatile int left = 20 * (item.data[0] & 1); left > 0; left--) {
+        }
+    }
     for (size_t i = 0; i < item.size; i++) hash = (hash ^ item.data[i]) * 0x100000001b3;
     return hash + (fault == differs_on_long_elements && item.size > 64) +
            (fault == differs_on_huge_elements && item.size > 1000);
@@ -154,6 +159,7 @@ static msb_status recover(void *state, const msb_call *call) {
     (const msb_impl *const[]) {                                                                    \
         &(const msb_impl){.struct_size = sizeof(msb_impl),                                         \
                           .name = IMPL,                                                            \
+                          .constant_time = FAULT == leaks ? "all" : NULL,                          \
                           .create = create,                                                        \
                           .destroy = free,                                                         \
                           .operations = (const msb_operation *const[]){__VA_ARGS__, NULL}},        \

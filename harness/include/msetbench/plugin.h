@@ -259,7 +259,7 @@ typedef struct msb_plugin {
 } msb_plugin;
 
 /* The one export. It returns the same description every time, and should be quick: build tables in
- * `create`. It must run on any CPU of the architecture. */
+ * `create` or in an operation's first call. It must run on any CPU of the architecture. */
 __attribute__((visibility("default"))) const msb_plugin *msetbench_plugin_v1(void);
 
 #ifdef __cplusplus

@@ -9,6 +9,7 @@ namespace {
 
 constexpr size_t most_samples = size_t{1} << 22;
 constexpr double longest_warm_up_seconds = 0.05;
+constexpr double longest_set_up_seconds = 1;
 constexpr double finest_cycles = 0.1;
 
 /// The steps in a sample, if one step takes `ticks`.
@@ -27,24 +28,31 @@ size_t steps_for(double ticks, const Pace &pace, const ClockTraits &clock, const
 struct WarmedUp {
     size_t steps;
     double last_sample;
+    double deadline;
 };
 
 /// Warms up while it finds the sample's length, from the least cost that a step has shown: first
 /// calls are slow, and a length taken from them would be too short.
 WarmedUp warm_up(Stopwatch &stopwatch, const Pace &pace, const ClockTraits &clock,
                  const Target &target) {
-    const double until = std::min(target.budget_seconds / 10, longest_warm_up_seconds);
+    // The first call may build tables, so the budget starts after it, unless it is so long that
+    // such set-up cannot matter.
+    const double cold = stopwatch.time(1) - clock.overhead;
+    const bool slow = cold > longest_set_up_seconds * clock.ticks_per_second;
+    const double start = slow ? 0 : stopwatch.seconds();
+    const double deadline = start + target.budget_seconds;
+    if (stopwatch.seconds() >= deadline) return {1, cold, deadline};
+
+    const double until = start + std::min(target.budget_seconds / 10, longest_warm_up_seconds);
     double least = INFINITY;
-    for (size_t steps = 1, taken = 1;; ++taken) {
+    for (size_t steps = 1;;) {
         const double ticks = stopwatch.time(steps) - clock.overhead;
         // A sample that the bracket swamps only says that a step is short.
         const double trusted = std::max({ticks, clock.overhead, clock.step});
         least = std::min(least, trusted / double(steps));
         const size_t wanted = steps_for(least, pace, clock, target);
         const double now = stopwatch.seconds();
-        if (now >= target.budget_seconds || (wanted <= steps && now >= until && taken > 1)) {
-            return {steps, ticks};
-        }
+        if (now >= deadline || (wanted <= steps && now >= until)) return {steps, ticks, deadline};
         steps = std::clamp(wanted, steps, 8 * steps);
     }
 }
@@ -59,7 +67,7 @@ bool precise(const Summary &summary, double precision, double finest) {
 
 Sampled sample(Stopwatch &stopwatch, const Pace &pace, const ClockTraits &clock,
                const Target &target) {
-    const auto [steps, last_sample] = warm_up(stopwatch, pace, clock, target);
+    const auto [steps, last_sample, deadline] = warm_up(stopwatch, pace, clock, target);
     const auto units = static_cast<double>(steps * pace.units_per_step);
     std::vector<double> samples;
     const auto met = [&](const Summary &summary) {
@@ -67,7 +75,7 @@ Sampled sample(Stopwatch &stopwatch, const Pace &pace, const ClockTraits &clock,
                precise(summary, target.precision, finest_cycles / stopwatch.cycles_per_tick());
     };
 
-    if (stopwatch.seconds() >= target.budget_seconds) {
+    if (stopwatch.seconds() >= deadline) {
         // One call can outlast the budget. It is then the only sample, and is not repeated.
         samples.push_back(last_sample / units);
     } else {
@@ -79,7 +87,7 @@ Sampled sample(Stopwatch &stopwatch, const Pace &pace, const ClockTraits &clock,
             if (samples.size() < next_look) continue;
             if (met(summarize(samples, clock.step / units))) break;
             next_look += next_look / 4 + 1;
-        } while (stopwatch.seconds() < target.budget_seconds && samples.size() < most_samples);
+        } while (stopwatch.seconds() < deadline && samples.size() < most_samples);
     }
 
     Sampled result{summarize(samples, clock.step / units), samples.size(),

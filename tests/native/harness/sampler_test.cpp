@@ -115,6 +115,11 @@ TEST(Sampler, ACallLongerThanTheBudgetRunsOnce) {
     EXPECT_EQ(result.shortfall, "budget");
 }
 
+TEST(Sampler, SetUpInTheFirstCallIsNotTheResultEvenIfItOutlastsTheBudget) {
+    const auto cost = [](size_t call) { return call == 0 ? 3e7 : 1000; };
+    EXPECT_EQ(MadeUp(fine_clock, cost).run({0.01, 8, 0.01}).ticks.median, 1000);
+}
+
 TEST(Sampler, SaysSoWhenItCannotRepeatEnough) {
     const auto cost = [](size_t) { return 20; };
     EXPECT_EQ(MadeUp(fine_clock, cost).run(paper, {.most_steps = 4}).shortfall, "overhead");
