@@ -59,7 +59,9 @@ template <class H, class Reader> struct RowEngine {
         a += slant ? Row{m[s[6]], m[s[0]], m[s[2]], m[s[4]]}
                    : Row{m[s[0]], m[s[2]], m[s[4]], m[s[6]]};
         // For the same reason the compiler must not add b first.
+#ifdef __x86_64__
         __asm__("" : "+v"(a));
+#endif
         mix<Hash, half>(a, b, c, d);
         if constexpr (half == 1) {
             a = turn<slant ? 1 : 3>(a);
