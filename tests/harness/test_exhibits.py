@@ -1,6 +1,7 @@
 import dataclasses
 
 import pytest
+
 from msetbench import catalog, plan, results, suite
 from msetbench.errors import UsageError
 from msetbench.measuring import Outcome
