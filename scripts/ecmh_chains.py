@@ -118,9 +118,10 @@ class Timings:
         self._ns = {}
         with path.open(newline="") as file:
             for row in csv.DictReader(file):
-                if row["ns"]:
+                # Interference only ever adds time, so the low end of the interval is the steadiest.
+                if best := row["ci_low_ns"] or row["ns"]:
                     params = frozenset(re.findall(r"([a-z-]+)=(\d+)", row["params"]))
-                    self._ns[row["scheme"], row["impl"], row["operation"], params] = float(row["ns"])
+                    self._ns[row["scheme"], row["impl"], row["operation"], params] = float(best)
 
     def covers(self, impl: str) -> bool:
         return any(key[1] == impl for key in self._ns)
@@ -138,7 +139,7 @@ def suite() -> str:
             f"impls = '{impl}'\noperations = '{operation}'\nparams = {{{sweeps}}}\n"
         )
 
-    parts = ["[measure]\nrounds = 3\nprecision = 0.02\nmin_samples = 90\nbudget_seconds = 0.1\n"]
+    parts = ["[measure]\nrounds = 3\nprecision = 0.02\nmin_samples = 90\nbudget_seconds = 0.3\n"]
     for impl, bits in BLOCK_BITS.items():
         tables = {"step-tables": list(TABLE_COUNTS), "table-bits": bits}
         parts.append(benchmark(impl, "inversion-steps", {}))
@@ -161,8 +162,8 @@ def cost_models(timings: Timings, m: int, impl: str) -> Iterator[tuple[int, Cost
     square = max((step(step_squarings=PROBE_SQUARINGS) - multiply) / PROBE_SQUARINGS, least)
     for bits in BLOCK_BITS[impl] or [0]:
         raw = [max(step(step_tables=n, table_bits=bits) - multiply, least) for n in TABLE_COUNTS]
-        rising = list(itertools.accumulate(reversed(raw), min))[::-1]
-        for (low, low_cost), (high, high_cost) in itertools.pairwise(zip(TABLE_COUNTS, rising)):
+        measured = [(count, min(raw[i:])) for i, count in enumerate(TABLE_COUNTS)]
+        for (low, low_cost), (high, high_cost) in itertools.pairwise(measured):
             for count in range(low + 1, high + 1):
                 look_up = low_cost + (high_cost - low_cost) * (count - low) / (high - low)
                 yield bits or 8, Costs(multiply, square, look_up, count - 1)

@@ -19,11 +19,20 @@ Accumulators::Accumulators(sdk::Host host, const Engine &engine)
       sums_(memory_.get()), points_(sums_ + area_), links_(points_ + area_),
       input_(links_ + area_) {}
 
+// With A accumulators, n elements take n / A pairs of inversions and the digest takes A additions.
+// A pair costs about 64 additions, so the sum is least near A^2 = 64 n.
+size_t Accumulators::next_run(size_t waiting) const {
+    size_t run = shape_.capacity;
+    while (run > 64 && run * run / 128 > absorbed_ + waiting) run /= 2;
+    return std::min(run, waiting);
+}
+
 bool Accumulators::absorb(size_t count, Masks *masks) {
     if (count == 0) return true;
     const auto [lanes, vector_words, capacity] = shape_;
     const size_t vectors = (count + lanes - 1) / lanes;
     const size_t spare = vectors * lanes - count;
+    absorbed_ += count;
     if (vectors > used_) {
         std::copy(engine_.offsets() + used_ * vector_words,
                   engine_.offsets() + vectors * vector_words, sums_ + used_ * vector_words);

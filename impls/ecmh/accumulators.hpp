@@ -19,11 +19,13 @@ class Accumulators {
     [[nodiscard]] uint64_t *input() { return input_; }
     [[nodiscard]] size_t stride() const { return stride_; }
 
+    /// How many of `waiting` elements to absorb at once.
+    [[nodiscard]] size_t next_run(size_t waiting) const;
     /// Adds the points of the first `count` inputs. On a zero denominator it returns false, and
     /// neither the total nor those inputs have changed.
     [[nodiscard]] bool absorb(size_t count, Masks *masks);
     [[nodiscard]] Point total(Masks *masks) const;
-    void clear() { used_ = 0; }
+    void clear() { used_ = absorbed_ = 0; }
 
   private:
     const Engine &engine_;
@@ -36,6 +38,7 @@ class Accumulators {
     uint64_t *links_;
     uint64_t *input_;
     size_t used_ = 0; // The vectors of `sums_` that hold anything
+    size_t absorbed_ = 0;
 };
 
 } // namespace msb::ecmh

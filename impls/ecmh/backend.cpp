@@ -21,17 +21,19 @@ Backend avx2(bool wide_products, const Backend *narrow) {
 std::vector<Backend> list() {
     std::vector<Backend> all;
 #ifdef __x86_64__
-    all.push_back({.name = "avx512",
-                   .summary = "Batches in 8 lanes of AVX-512 with affine sums, and GFNI in place "
-                              "of all tables",
-                   .unavailable = cpu_lacks(Isa::avx512, {Feature::avx512vbmi, Feature::pclmulqdq,
-                                                          Feature::vpclmulqdq, Feature::gfni}),
-                   .hash = Isa::avx512,
-                   .points = avx512_points,
-                   .point_layout = Layout::matrices,
-                   .tunings = &avx512_tunings,
-                   .lanes = avx512_lanes,
-                   .lane_layout = Layout::matrices});
+    all.push_back(
+        {.name = "avx512",
+         .summary = "Batches in 8 lanes of AVX-512 with affine sums, and bit matrices in place "
+                    "of all tables",
+         .unavailable =
+             cpu_lacks(Isa::avx512, {Feature::avx512vbmi, Feature::avx512vbmi2, Feature::pclmulqdq,
+                                     Feature::vpclmulqdq, Feature::gfni}),
+         .hash = Isa::avx512,
+         .points = avx512_points,
+         .point_layout = Layout::rows,
+         .tunings = &avx512_tunings,
+         .lanes = avx512_lanes,
+         .lane_layout = Layout::matrices});
     static const Backend narrow_avx2 = avx2(false, nullptr);
     all.push_back(avx2(cpu_has(Feature::vpclmulqdq), &narrow_avx2));
     all.push_back({.name = "clmul",

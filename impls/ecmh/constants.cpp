@@ -33,19 +33,39 @@ Limbs join(const FieldSpec &field, Limbs first, const Limbs &second) {
     return first;
 }
 
+Limbs squared(const BaseArithmetic &base, Limbs a, int times) {
+    for (int i = 0; i < times; ++i) a = base.square(a);
+    return a;
+}
+
+/// first, first ratio, first ratio^2, ...
+Columns progression(const BaseArithmetic &base, Limbs first, const Limbs &ratio, size_t count) {
+    Columns terms(count);
+    for (Limbs &term : terms) {
+        term = first;
+        first = base.multiply(first, ratio);
+    }
+    return terms;
+}
+
 } // namespace
+
+Columns multi_square(FieldId field, int times) {
+    const BaseArithmetic base = base_arithmetic(field);
+    return progression(base, one, squared(base, z, times), fields[field].map_bits);
+}
 
 Constants::Constants(const Curve &curve)
     : id_(curve.field), field_(fields[id_]), base_(base_arithmetic(id_)),
       a_{from_hex(curve.a), from_hex(curve.a_times_u)},
-      sqrt_b_(squared(from_hex(curve.b), field_.m - 1)), inverse_d_(inverse(d)) {
-    for (const Limbs &power : progression(one, z, field_.m)) {
+      sqrt_b_(squared(base_, from_hex(curve.b), field_.m - 1)), inverse_d_(inverse(d)) {
+    for (const Limbs &power : progression(base_, one, z, field_.m)) {
         const size_t i = half_traces_.size();
         Limbs sum = power;
         if (i > 0 && i % 2 == 0) {
             sum = base_.square(half_traces_[i / 2]); // H commutes with squaring
         } else {
-            for (int term = 0; term < field_.m / 2; ++term) sum = squared(sum, 2) ^ power;
+            for (int term = 0; term < field_.m / 2; ++term) sum = squared(base_, sum, 2) ^ power;
         }
         half_traces_.push_back(sum);
         // H(v)^2 + H(v) = v + Tr(v)
@@ -72,7 +92,7 @@ Frame Constants::frame(Scale scale) const {
     frame.trace_a = trace_of(a_[field_.degree - 1]);
     // The forms cover whole words, so they apply to elements that are not fully reduced.
     const size_t bits = 64 * field_.base_words;
-    const Columns powers = progression(scale == Scale::d ? inverse_d_ : one, z, bits + 1);
+    const Columns powers = progression(base_, scale == Scale::d ? inverse_d_ : one, z, bits + 1);
     for (size_t i = 0; i < bits; ++i) {
         set_bit(frame.trace, i, trace_of(powers[i]));
         set_bit(frame.trace_z, i, trace_of(powers[i + 1]));
@@ -81,33 +101,15 @@ Frame Constants::frame(Scale scale) const {
 }
 
 Columns Constants::half_trace(Scale scale) const {
-    Columns columns = progression(scale == Scale::d ? inverse_d_ : one, z, field_.map_bits);
+    Columns columns = progression(base_, scale == Scale::d ? inverse_d_ : one, z, field_.map_bits);
     for (Limbs &column : columns) column = half_trace_of(column);
     return columns;
-}
-
-Columns Constants::multi_square(int times) const {
-    return progression(one, squared(z, times), field_.map_bits);
-}
-
-Limbs Constants::squared(Limbs a, int times) const {
-    for (int i = 0; i < times; ++i) a = base_.square(a);
-    return a;
 }
 
 Limbs Constants::inverse(const Limbs &a) const {
     Limbs power = a; // a^(2^i - 1)
     for (int i = 1; i < field_.m - 1; ++i) power = base_.multiply(base_.square(power), a);
     return base_.square(power);
-}
-
-Columns Constants::progression(Limbs first, const Limbs &ratio, size_t count) const {
-    Columns terms(count);
-    for (Limbs &term : terms) {
-        term = first;
-        first = base_.multiply(first, ratio);
-    }
-    return terms;
 }
 
 Limbs Constants::half_trace_of(const Limbs &v) const {

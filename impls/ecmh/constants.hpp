@@ -6,6 +6,9 @@
 
 namespace msb::ecmh {
 
+/// v -> v^(2^times)
+Columns multi_square(FieldId field, int times);
+
 class Constants {
   public:
     explicit Constants(const Curve &curve);
@@ -19,14 +22,10 @@ class Constants {
     [[nodiscard]] Frame frame(Scale scale) const;
     /// v -> H(v / s)
     [[nodiscard]] Columns half_trace(Scale scale) const;
-    /// v -> v^(2^times)
-    [[nodiscard]] Columns multi_square(int times) const;
 
   private:
-    [[nodiscard]] Limbs squared(Limbs a, int times) const;
     [[nodiscard]] Limbs inverse(const Limbs &a) const;
-    /// first, first ratio, first ratio^2, ...
-    [[nodiscard]] Columns progression(Limbs first, const Limbs &ratio, size_t count) const;
+
     [[nodiscard]] Limbs half_trace_of(const Limbs &v) const;
     [[nodiscard]] bool trace_of(const Limbs &v) const;
 

@@ -15,9 +15,12 @@ namespace {
 
 constexpr uint8_t top_bit = 0x80;
 
-/// More accumulators share an inversion more widely, but fall out of the cache and make a digest
-/// slower. A toy curve has so few points that any more would always meet a zero denominator.
-size_t accumulators(const FieldSpec &field, size_t lanes) { return field.m < 64 ? 2 * lanes : 512; }
+/// More accumulators share an inversion more widely, until they fall out of the cache. A toy curve
+/// has so few points that more would always meet a zero denominator.
+size_t most_accumulators(const FieldSpec &field, size_t lanes) {
+    if (field.m < 64) return 2 * lanes;
+    return field.words <= 4 ? 1024 : 512;
+}
 
 } // namespace
 
@@ -41,7 +44,7 @@ Engine::Engine(sdk::Host host, const Curve &curve, const Backend &backend, int h
     for (const auto [added, table] : tuning.steps) {
         if (added == 0) break;
         if (table != 0 && !tables.contains(table)) {
-            tables[table] = keep({host, field(), constants.multi_square(table),
+            tables[table] = keep({host, field(), multi_square(curve.field, table),
                                   backend.point_layout, tuning.multi_square_bits});
         }
         const int uses = table == 0 ? 0 : added / table;
@@ -59,7 +62,7 @@ Engine::Engine(sdk::Host host, const Curve &curve, const Backend &backend, int h
     frame.half_trace = keep({host, field(), constants.half_trace(Scale::d), backend.lane_layout});
     lanes_ = backend.lanes(setup, frame, *points_);
     const size_t count = lanes_->lanes();
-    shape_ = {count, 2 * field().words * count, accumulators(field(), count)};
+    shape_ = {count, 2 * field().words * count, most_accumulators(field(), count)};
     draw_offsets(host);
 }
 

@@ -10,7 +10,7 @@ namespace msb::ecmh {
 struct LaneShape {
     size_t lanes = 0;
     size_t vector_words = 0;
-    /// The accumulators of a state, which is also the most elements that share an inversion.
+    /// The most accumulators of a state, and so the most elements that share an inversion.
     size_t capacity = 0;
 };
 

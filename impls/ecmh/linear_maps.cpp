@@ -11,6 +11,7 @@ using Words = sdk::Host::Array<uint64_t>;
 /// Inputs have no bits beyond the last column.
 Limbs column(const Columns &columns, size_t i) { return i < columns.size() ? columns[i] : Limbs{}; }
 
+uint64_t bit_of(const Limbs &limbs, size_t i) { return limbs.w[i / 64] >> i % 64 & 1; }
 uint8_t byte_of(const Limbs &limbs, size_t i) { return limbs.w[i / 8] >> 8 * (i % 8); }
 
 Words blocks(sdk::Host host, size_t words, const Columns &columns, size_t bits) {
@@ -56,20 +57,39 @@ Words matrices(sdk::Host host, size_t words, const Columns &columns) {
     std::fill_n(memory.get(), input_bytes * 8 * words, 0);
     for (size_t in = 0; in < columns.size(); ++in) {
         for (size_t out = 0; out < 64 * words; ++out) {
-            const uint64_t bit = columns[in].w[out / 64] >> out % 64 & 1;
+            const uint64_t bit = bit_of(columns[in], out);
             memory[in / 8 * 8 * words + out / 8] |= bit << (8 * (7 - out % 8) + in % 8);
         }
     }
     return memory;
 }
 
+Words rows(sdk::Host host, size_t words, const Columns &columns) {
+    const size_t count = 64 * words;
+    const size_t input_bytes = (columns.size() + 31) / 32 * 4;
+    Words memory = host.array<uint64_t>(input_bytes * count / 8);
+    auto *bytes = reinterpret_cast<uint8_t *>(memory.get());
+    std::fill_n(bytes, input_bytes * count, 0);
+    for (size_t in = 0; in < columns.size(); ++in) {
+        for (size_t out = 0; out < count; ++out) {
+            const size_t turn = (in / 8 - out) % 4;
+            bytes[(in / 32 * 4 + turn) * count + out] |= bit_of(columns[in], out) << in % 8;
+        }
+    }
+    return memory;
+}
+
+Words lay_out(sdk::Host host, size_t words, const Columns &columns, Layout layout, int block_bits) {
+    if (layout == Layout::blocks) return blocks(host, words, columns, block_bits);
+    if (layout == Layout::nibbles) return nibbles(host, words, columns);
+    return layout == Layout::matrices ? matrices(host, words, columns) : rows(host, words, columns);
+}
+
 } // namespace
 
 StoredMap::StoredMap(sdk::Host host, const FieldSpec &field, const Columns &columns, Layout layout,
                      int block_bits)
-    : words_(layout == Layout::blocks    ? blocks(host, field.base_words, columns, block_bits)
-             : layout == Layout::nibbles ? nibbles(host, field.base_words, columns)
-                                         : matrices(host, field.base_words, columns)),
+    : words_(lay_out(host, field.base_words, columns, layout, block_bits)),
       block_bits_(block_bits) {}
 
 } // namespace msb::ecmh

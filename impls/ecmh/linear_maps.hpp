@@ -17,7 +17,10 @@ enum class Layout : uint8_t {
     /// For each output word, input nibble and byte of that word, that byte of the 16 images.
     nibbles,
     /// For each input byte and output byte, an 8 x 8 bit matrix as GFNI reads it.
-    matrices
+    matrices,
+    /// For each 4 input bytes, turn t from 0 to 3, and output bit r: the byte of the matrix's row r
+    /// that meets input byte (r + t) % 4 of the 4.
+    rows
 };
 
 inline constexpr int default_block_bits = 8;

@@ -52,17 +52,17 @@ void Multiset::batch(const sdk::Call &call, bool negate) {
     const Weights weights{call.multiplicities(), negate};
     for (size_t done = 0; done < call.count();) {
         const size_t left = call.count() - done;
-        const bool by_lanes = engine_.lanes() != nullptr && left >= least_for_lanes;
-        const auto items = call.items().subspan(
-            done, std::min(left, by_lanes ? engine_.shape().capacity : Sum::max_run));
-        if (by_lanes) {
+        if (engine_.lanes() != nullptr && left >= least_for_lanes) {
             Accumulators &lanes = sum_.accumulators();
-            expander_.sliced(items, lanes.input(), lanes.stride());
-            sum_.add_sliced(items.size(), weights.from(done));
+            const size_t run = lanes.next_run(left);
+            expander_.sliced(call.items().subspan(done, run), lanes.input(), lanes.stride());
+            sum_.add_sliced(run, weights.from(done));
+            done += run;
         } else {
-            add_run(items, weights.from(done));
+            const size_t run = std::min(left, Sum::max_run);
+            add_run(call.items().subspan(done, run), weights.from(done));
+            done += run;
         }
-        done += items.size();
     }
 }
 
@@ -93,8 +93,9 @@ void Multiset::decode(const sdk::Call &call) {
 
 Probes &Multiset::probes() {
     if (!probes_) {
-        probes_ = std::make_unique<Probes>(host_, *variant_.curve, variant_.backend->point_layout,
-                                           engine_, probe_options_, sum_.masks());
+        probes_ =
+            std::make_unique<Probes>(host_, variant_.curve->field, variant_.backend->point_layout,
+                                     engine_, probe_options_, sum_.masks());
     }
     return *probes_;
 }

@@ -67,7 +67,7 @@ void offer_params(Description &impl, const Variant &variant) {
 
 std::string constant_time_claim(const Backend &backend) {
     const char *addresses =
-        backend.point_layout == Layout::matrices
+        backend.point_layout == Layout::rows
             ? "no branch or address depends on the key or an element's content."
             : "no branch depends on the key or an element's content, and tables are read only at "
               "addresses masked with fresh randomness.";

@@ -7,43 +7,54 @@
 
 namespace msb::ecmh {
 
-Probes::Probes(sdk::Host host, const Curve &curve, Layout layout, const Engine &engine,
+Probes::Probes(sdk::Host host, FieldId field, Layout layout, const Engine &engine,
                ProbeOptions options, Masks *masks)
-    : engine_(engine), base_(base_arithmetic(curve.field)), options_(options), masks_(masks),
-      words_(engine.field().words), bytes_(engine.field().bytes), elements_((pool + 1) * words_),
-      solvable_(pool * words_), affine_(pool * 2 * words_), sums_(pool), digests_(pool * bytes_),
-      results_(pool * words_) {
-    // The copies are equal, so their number changes the cache misses and nothing else.
-    const Columns columns = Constants(curve).multi_square(engine.field().m / 2);
-    do {
-        tables_.emplace_back(host, engine.field(), columns, layout, options.table_bits);
-    } while (std::ssize(tables_) < options.tables);
-    for (int i = 0; i < max_inversion_steps; ++i) {
-        steps_[i] = {.earlier = 0,
-                     .map = tables_[i % tables_.size()].view(),
-                     .map_uses = options.tables == 0 ? 0 : 1,
-                     .squarings = options.squarings};
-    }
-
-    const Expander expander(bytes_, std::nullopt, Isa::portable);
+    : host_(host), field_(field), layout_(layout), engine_(engine), options_(options),
+      masks_(masks), words_(engine.field().words), bytes_(engine.field().bytes),
+      elements_((pool + 1) * words_), solvable_(pool * words_), results_(pool * words_) {
+    const Expander expander(bytes_, std::nullopt, best_isa());
     for (size_t i = 0; i <= pool; ++i) {
         const uint8_t index[2] = {static_cast<uint8_t>(i), static_cast<uint8_t>(i >> 8)};
         expander.one(index, reinterpret_cast<uint8_t *>(&elements_[i * words_]));
     }
-    const PointKernel &kernel = engine.points();
-    kernel.run({FieldOp::square, elements_.data(), solvable_.data(), pool}, nullptr);
+    engine.points().run({FieldOp::square, elements_.data(), solvable_.data(), pool}, nullptr);
     for (size_t i = 0; i < solvable_.size(); ++i) solvable_[i] ^= elements_[i];
+}
 
-    kernel.encode(elements_.data(), pool, affine_.data(), nullptr);
+void Probes::prepare_tables() {
+    if (!tables_.empty()) return;
+    // The copies are equal, so their number changes the cache misses and nothing else.
+    const Columns columns = multi_square(field_, engine_.field().m / 2);
+    std::vector<StoredMap> tables;
+    do {
+        tables.emplace_back(host_, engine_.field(), columns, layout_, options_.table_bits);
+    } while (std::ssize(tables) < options_.tables);
+    for (size_t i = 0; i < max_inversion_steps; ++i) {
+        steps_[i] = {.earlier = 0,
+                     .map = tables[i % tables.size()].view(),
+                     .map_uses = options_.tables == 0 ? 0 : 1,
+                     .squarings = options_.squarings};
+    }
+    tables_ = std::move(tables);
+}
+
+void Probes::prepare_points() {
+    if (!digests_.empty()) return;
+    affine_.resize(pool * 2 * words_);
+    sums_.resize(pool);
+    digests_.resize(pool * bytes_);
+    engine_.points().encode(elements_.data(), pool, affine_.data(), nullptr);
     for (size_t i = 0; i < pool; ++i) {
-        kernel.add_affine(point_, &affine_[i * 2 * words_], 1, Coordinates::projective);
+        engine_.points().add_affine(point_, &affine_[i * 2 * words_], 1, Coordinates::projective);
         sums_[i] = point_;
-        engine.compress(point_, &digests_[i * bytes_], nullptr);
+        engine_.compress(point_, &digests_[i * bytes_], nullptr);
     }
 }
 
 void Probes::run(Probe probe, const sdk::Call &call) {
     if (call.count() == 0) return write_result(probe, (next_ + pool - 1) % pool, call);
+    if (probe == Probe::field_multi_square || probe == Probe::inversion_steps) prepare_tables();
+    if (probe >= Probe::point_add) prepare_points();
     for (size_t left = call.count(); left != 0;) {
         const size_t count = std::min(left, pool - next_);
         run_range(probe, next_, count);
@@ -99,8 +110,8 @@ void Probes::write_result(Probe probe, size_t index, const sdk::Call &call) cons
             Limbs value{};
             std::copy_n(&results_[index * words_ + i * field.base_words], field.base_words,
                         value.w);
-            std::memcpy(out + i * field.base_bytes, base_.multiply(value, {{1}}).w,
-                        field.base_bytes);
+            std::memcpy(out + i * field.base_bytes,
+                        base_arithmetic(field_).multiply(value, {{1}}).w, field.base_bytes);
         }
     } else if (probe == Probe::compress) {
         std::copy_n(digest_, bytes_, out);

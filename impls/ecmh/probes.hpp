@@ -5,7 +5,7 @@
 
 namespace msb::ecmh {
 
-/// Those on field elements come first.
+/// Those that give field elements come first, and those that take points last.
 enum class Probe : uint8_t {
     field_multiply,
     field_square,
@@ -13,10 +13,10 @@ enum class Probe : uint8_t {
     inversion_steps,
     field_invert,
     field_qs,
-    point_add,
-    point_double,
     encode,
     encode_try_increment,
+    point_add,
+    point_double,
     compress,
     decompress
 };
@@ -35,8 +35,8 @@ struct ProbeOptions {
 /// Cycles through a fixed pool of pseudorandom operands, large enough to read tables evenly.
 class Probes {
   public:
-    Probes(sdk::Host host, const Curve &curve, Layout layout, const Engine &engine,
-           ProbeOptions options, Masks *masks);
+    Probes(sdk::Host host, FieldId field, Layout layout, const Engine &engine, ProbeOptions options,
+           Masks *masks);
 
     /// Does the work call.count() times, going on in the pool from where the last call stopped.
     /// With a count of 0 it outputs the last result instead, which shows that the work is real.
@@ -45,11 +45,15 @@ class Probes {
   private:
     static constexpr size_t pool = 1024;
 
+    void prepare_tables();
+    void prepare_points();
     void run_range(Probe probe, size_t first, size_t count);
     void write_result(Probe probe, size_t index, const sdk::Call &call) const;
 
+    sdk::Host host_;
+    FieldId field_;
+    Layout layout_;
     const Engine &engine_;
-    BaseArithmetic base_;
     ProbeOptions options_;
     Masks *masks_;
     size_t words_;

@@ -91,7 +91,8 @@ template <class F> class LambdaGroup {
     }
 
     /// `a` and `b` vanish when the points agree in lambda and in x.
-    [[gnu::noinline]] void add_exceptional(Projective &p, Element a, Element b) const {
+    [[gnu::noinline]] void add_exceptional(Projective &p, const Element &a,
+                                           const Element &b) const {
         if (!F::is_zero(b)) {
             p.kind = Kind::order_two; // The sum's x is a multiple of a
         } else if (F::is_zero(a)) {

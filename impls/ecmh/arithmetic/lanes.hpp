@@ -36,7 +36,7 @@
 #ifdef __aarch64__
 #define MSB_OPAQUE(vector) asm("" : "+w"(vector))
 #else
-#define MSB_OPAQUE(vector) asm("" : "+x"(vector))
+#define MSB_OPAQUE(vector) asm("" : "+v"(vector))
 #endif
 
 namespace msb::ecmh {

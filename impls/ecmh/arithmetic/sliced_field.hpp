@@ -82,13 +82,25 @@ template <class Lanes, size_t Id> class SlicedField {
 
     /// Folds the words from W up into the rest. The last has only `TopBits` bits.
     template <int TopBits = 63, int N> MSB_INLINE static Element reduce(Words<N> r) {
-        MSB_UNROLL for (int i = N - 1; i >= W; --i) {
+        if constexpr (M::folds > 1) {
             for (int fold = 0; fold < M::folds; ++fold) {
-                const Word excess = r[i];
-                r[i] = Word{};
+                const Word excess = r[1];
+                r[1] = Word{};
+                for (int t = 0; t < spec.tap_count; ++t)
+                    add_shifted(r, excess, M::slack + spec.taps[t], 64);
+            }
+        } else {
+            // Word i takes only from words above it, which are complete by then. Taking from two
+            // at once is one funnel shift where the CPU has that.
+            MSB_UNROLL for (int i = N - 2; i >= 0; --i) {
                 MSB_UNROLL for (int t = 0; t < spec.tap_count; ++t) {
-                    add_shifted(r, excess, 64 * (i - W) + M::slack + spec.taps[t],
-                                i == N - 1 ? TopBits : 64);
+                    const int from = i + W - (M::slack + spec.taps[t]) / 64;
+                    const int shift = (M::slack + spec.taps[t]) % 64;
+                    Word part = from >= W && from < N ? r[from] << shift : Word{};
+                    if (from > W && from <= N && shift + (from == N ? TopBits : 64) > 64) {
+                        part = part | r[from - 1] >> (64 - shift);
+                    }
+                    r[i] ^= part;
                 }
             }
         }

@@ -37,7 +37,8 @@ template <class F, class Map> class Solvers {
     }
 
     /// QS(h), for h of trace 0.
-    [[gnu::noinline]] Element solve(Element h, Masks *masks) const {
+    [[gnu::noinline]] Element solve(const Element &given, Masks *masks) const {
+        Element h = given;
         Element r{};
         if (Map::indexed_by_input && masks != nullptr) {
             for (int i = 0; i < F::degree; ++i) r[i] = random(*masks);

@@ -13,7 +13,6 @@ using U64x8 = uint64_t __attribute__((vector_size(64)));
 /// Reads Layout::matrices. An instruction multiplies one input byte of eight elements by the eight
 /// matrices that lead to the bytes of one output word.
 template <class Lanes> struct GfniMap {
-    static constexpr bool indexed_by_input = false;
 
     /// Vectors that share each load of a matrix, while their sums still fit in registers.
     template <int W> static constexpr int tile = W <= 4 ? 4 : 2;
@@ -24,7 +23,7 @@ template <class Lanes> struct GfniMap {
         alignas(64) uint64_t in[N][8 * W];
         MSB_UNROLL for (int v = 0; v < N; ++v) {
             MSB_UNROLL for (int i = 0; i < W; ++i) {
-                _mm512_store_si512(&in[v][8 * i], bytes_of_word(values[v], i));
+                _mm512_store_si512(&in[v][8 * i], transpose(__m512i(values[v][i])));
             }
         }
         // A broadcast from memory needs no vector unit. One from a register would.
@@ -42,13 +41,8 @@ template <class Lanes> struct GfniMap {
             }
         }
         MSB_UNROLL for (int v = 0; v < N; ++v) {
-            if constexpr (Lanes::packed) {
-                MSB_UNROLL for (int i = 0; i < W; i += 2) values[v][i / 2] =
-                    first_bytes(sums[v][i], i + 1 < W ? sums[v][i + 1] : U64x8{});
-            } else {
-                MSB_UNROLL for (int i = 0; i < W; ++i) values[v][i] =
-                    U64x8(transpose(__m512i(sums[v][i])));
-            }
+            MSB_UNROLL for (int i = 0; i < W; ++i) values[v][i] =
+                U64x8(transpose(__m512i(sums[v][i])));
         }
     }
 
@@ -61,22 +55,6 @@ template <class Lanes> struct GfniMap {
     MSB_INLINE static __m512i transpose(__m512i words) {
         const U64x8 order = U64x8{0, 1, 2, 3, 4, 5, 6, 7} * 0x0101010101010101 + 0x3830282018100800;
         return _mm512_maskz_permutexvar_epi8(~uint64_t{0}, __m512i(order), words);
-    }
-    /// Word j of the result starts with byte j of word i, of each element in turn.
-    template <class Element> MSB_INLINE static __m512i bytes_of_word(const Element &a, int i) {
-        if constexpr (Lanes::packed) {
-            return _mm512_maskz_cvtepu8_epi64(0xff, __m128i(U64x2{a[i / 2][i % 2]}));
-        } else {
-            return transpose(__m512i(a[i]));
-        }
-    }
-
-    /// Byte 0 of each of 16 words.
-    MSB_INLINE static U64x2 first_bytes(U64x8 low, U64x8 high) {
-        const U64x8 order = {0x3830282018100800, 0x7870686058504840};
-        const auto both =
-            U64x8(_mm512_permutex2var_epi8(__m512i(low), __m512i(order), __m512i(high)));
-        return __builtin_shufflevector(both, both, 0, 1);
     }
 };
 
