@@ -29,6 +29,8 @@ CURVES |= {283: "sect283k1", 409: "sect409k1", 571: "sect571k1"}
 TOY_FIELDS = (7, 3)
 # Each implementation's choice of block sizes. GFNI has no blocks to choose.
 BLOCK_BITS = {"portable": [4, 6, 8], "clmul": [4, 6, 8], "avx512": []}
+# Enough for every field. One more would make the search for 570 take many minutes.
+MOST_STEPS = 12
 PROBE_STEPS = 16
 PROBE_SQUARINGS = 8
 TABLE_COUNTS = (1, 2, 4, 6)
@@ -73,11 +75,11 @@ def table_choices(added: int, tables: frozenset[int], costs: Costs) -> set[int]:
 def search(target: int, costs: Costs, limit: float = math.inf) -> tuple[float, list[Step]] | None:
     """The cheapest star chain to `target` that costs under `limit`, and its cost.
 
-    Chains are no longer than the binary method's. Estimates never exceed the true cost, so the
-    first complete chain to leave the queue is the best.
+    Chains are no longer than the binary method's, or MOST_STEPS. Estimates never exceed the true
+    cost, so the first complete chain to leave the queue is the best.
     """
     bounds = lower_bounds(target, costs)
-    longest = target.bit_length() + target.bit_count() - 2
+    longest = min(target.bit_length() + target.bit_count() - 2, MOST_STEPS)
 
     def estimate(last: int, tables: frozenset[int]) -> float:
         if len(tables) < costs.tables:
@@ -178,9 +180,11 @@ def tune(timings: Timings, impl: str) -> str:
     text = f"const Tunings {impl}_tunings = {{\n"
     for m in CURVES:
         best, best_bits, best_steps = math.inf, 0, []
-        # The models with most tables are quickest to search, and give the others a tight limit.
-        models = sorted(cost_models(timings, m, impl), key=lambda model: -model[1].tables)
-        for bits, costs in models:
+        # For each number of tables, only the block size that is quickest then can win.
+        slowest_first = sorted(cost_models(timings, m, impl), key=lambda model: -model[1].look_up)
+        models = {costs.tables: (bits, costs) for bits, costs in slowest_first}
+        # Many tables are quickest to search, and give the other searches a tight limit.
+        for _, (bits, costs) in sorted(models.items(), reverse=True):
             if found := search(m - 1, costs, best):
                 (best, best_steps), best_bits = found, bits
         solves = {b: timings.get(m, impl, "field-qs", table_bits=b) for b in BLOCK_BITS[impl]}

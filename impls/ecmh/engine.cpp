@@ -98,16 +98,18 @@ void Engine::draw_offsets(sdk::Host host) {
     }
 }
 
-void Engine::add_lanes(Point &sum, const uint64_t *vector) const {
+Point Engine::lane_point(const uint64_t *vector, size_t lane) const {
     const size_t words = field().words;
-    for (size_t lane = 0; lane < shape_.lanes; ++lane) {
-        Limbs x{}, y{};
-        for (size_t i = 0; i < words; ++i) {
-            x.w[i] = vector[i * shape_.lanes + lane];
-            y.w[i] = vector[(words + i) * shape_.lanes + lane];
-        }
-        points_->add(sum, points_->from_lane(x, y));
+    Limbs x{}, y{};
+    for (size_t i = 0; i < words; ++i) {
+        x.w[i] = vector[i * shape_.lanes + lane];
+        y.w[i] = vector[(words + i) * shape_.lanes + lane];
     }
+    return points_->from_lane(x, y);
+}
+
+void Engine::add_lanes(Point &sum, const uint64_t *vector) const {
+    for (size_t lane = 0; lane < shape_.lanes; ++lane) points_->add(sum, lane_point(vector, lane));
 }
 
 Point Engine::negated(Point point) const {

@@ -34,6 +34,7 @@ class Engine {
     [[nodiscard]] const uint64_t *offsets() const { return offsets_.get(); }
     /// The sum of the first `vectors` vectors of them.
     [[nodiscard]] const Point &offset_sum(size_t vectors) const { return offset_sums_[vectors]; }
+    [[nodiscard]] Point lane_point(const uint64_t *vector, size_t lane) const;
     /// sum += every lane of a vector
     void add_lanes(Point &sum, const uint64_t *vector) const;
 

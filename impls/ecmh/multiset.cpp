@@ -4,7 +4,7 @@ namespace msb::ecmh {
 namespace {
 
 /// Fewer elements do not repay a LaneKernel's two inversions and partly filled tiles.
-constexpr size_t least_for_lanes = 8;
+constexpr size_t least_for_lanes = 10;
 
 int table_bits(const sdk::Params &params, int fallback) {
     return static_cast<int>(params.integer("table-bits", fallback, 1, max_block_bits));

@@ -52,6 +52,11 @@ def stream(name):
 
 
 @functools.cache
+def stream_total():
+    return curve("gls254").total(stream("gls254")[0])
+
+
+@functools.cache
 def edge_case(name, case):
     multiset = multisets.EDGE_CASES[case]()
     return multiset, curve(name).digest(net(multiset))
@@ -112,7 +117,7 @@ def test_vectors_and_model(scheme, impl):
         assert digest_after(session, "add-batch", multiset, key=KEY) == varied(name, KEY)[1]
 
         items, digests = stream(name)
-        for count in (7, 9, 33, 257, 1025):
+        for count in (9, 15, 33, 257, 1025):
             assert digest_after(session, "add-batch", items[:count]) == digests[count]
 
 
@@ -152,6 +157,14 @@ def test_one_element_a_million_times(scheme, impl):
         for _ in range(100):
             session.call("add-batch", [b"x"] * 10_000)
         assert session.digest() == curve("gls254").digest([(10**6, b"x")])
+
+
+@pytest.mark.parametrize(("scheme", "impl"), GLS)
+def test_a_stream_long_enough_to_use_every_accumulator(scheme, impl):
+    items, _ = stream("gls254")
+    with Session("ecmh", scheme, impl) as session:
+        digest = digest_after(session, "add-batch", items * 7, 3000)
+    assert digest == curve("gls254").compress(curve("gls254").times(7, stream_total()))
 
 
 @pytest.mark.parametrize(("scheme", "impl"), GLS)
@@ -215,7 +228,7 @@ def test_techniques_do_not_change_the_digest(scheme, impl, parameter, good, bad)
     multiset, digest = varied(name_of(scheme))
     with Session("ecmh", scheme, impl) as session:
         for value in good:
-            assert digest_after(session, "add-batch", multiset, 9, **{parameter: value}) == digest
+            assert digest_after(session, "add-batch", multiset, 19, **{parameter: value}) == digest
         for value in bad:
             with pytest.raises(RefusedError, match=parameter):
                 session.new(**{parameter: value})

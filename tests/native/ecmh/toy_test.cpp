@@ -106,6 +106,42 @@ TEST_P(Toy, EveryElementEncodes) {
     });
 }
 
+// The lanes must add every pair of encoded points, or refuse exactly those with equal x.
+TEST_P(Toy, LanesAddEveryPair) {
+    std::vector<Element> inputs;
+    std::vector<Value> encoded;
+    for (const Element &w : elements) {
+        const Value point = reference.encode(w);
+        if (point->x == Element{} || std::ranges::count(encoded, point) != 0) continue;
+        inputs.push_back(w);
+        encoded.push_back(point);
+    }
+    on_every_backend(curve, [&](const Engine &engine) {
+        if (engine.lanes() == nullptr) return;
+        const size_t lanes = engine.shape().lanes, words = engine.shape().vector_words;
+        const auto memory = host().array<uint64_t>((inputs.size() + 2) * words);
+        uint64_t *sum = &memory[inputs.size() * words], *scratch = sum + words;
+        for (size_t i = 0; i < inputs.size(); ++i) {
+            std::vector<uint64_t> w(lanes, inputs[i][0]);
+            w.resize(2 * lanes, inputs[i][1]);
+            ASSERT_TRUE(
+                engine.lanes()->encode(w.data(), lanes, 1, &memory[i * words], scratch, nullptr));
+        }
+        for (size_t i = 0; i < inputs.size(); ++i) {
+            for (size_t j = 0; j < inputs.size(); ++j) {
+                std::copy_n(&memory[i * words], words, sum);
+                const bool added =
+                    engine.lanes()->add(sum, &memory[j * words], 1, scratch, nullptr);
+                ASSERT_EQ(added, encoded[i]->x != encoded[j]->x);
+                const Point point = engine.lane_point(sum, (i + j) % lanes);
+                ASSERT_EQ(
+                    digest_of(engine, point),
+                    reference.digest(added ? reference.add(encoded[i], encoded[j]) : encoded[i]));
+            }
+        }
+    });
+}
+
 TEST_P(Toy, RandomBatchesSurviveZeroDenominators) {
     std::vector<Value> encoded;
     for (const Element &w : elements) encoded.push_back(reference.encode(w));
