@@ -179,7 +179,8 @@ def entry(m: int, half_trace_bits: int, multi_square_bits: int, steps: list[Step
 def tune(timings: Timings, impl: str) -> str:
     text = f"const Tunings {impl}_tunings = {{\n"
     for m in CURVES:
-        best, best_bits, best_steps = math.inf, 0, []
+        best, best_bits = math.inf, 0
+        best_steps: list[Step] = []
         # For each number of tables, only the block size that is quickest then can win.
         slowest_first = sorted(cost_models(timings, m, impl), key=lambda model: -model[1].look_up)
         models = {costs.tables: (bits, costs) for bits, costs in slowest_first}

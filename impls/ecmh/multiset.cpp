@@ -32,7 +32,8 @@ ProbeOptions probe_options_in(const sdk::Params &params) {
             .table_bits = table_bits(params, default_block_bits),
             .squarings = static_cast<int>(params.integer("step-squarings", 0, 0, 64)),
             .tables =
-                static_cast<int>(params.integer("step-tables", 0, 0, ProbeOptions::max_tables))};
+                static_cast<int>(params.integer("step-tables", 0, 0, ProbeOptions::max_tables)),
+            .show_result = params.integer("show-result", 0, 0, 1) == 1};
 }
 
 } // namespace

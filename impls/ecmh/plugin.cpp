@@ -9,6 +9,7 @@ using Description = sdk::ImplOf<Multiset>;
 
 /// Probes do this many at a time, so that the call costs nothing measurable.
 constexpr size_t quick = 1024;
+constexpr size_t medium = 256;
 constexpr size_t slow = 16;
 
 template <Probe Which>
@@ -19,19 +20,19 @@ void offer(Description &impl, const char *name, size_t granularity, const char *
 
 void offer_probes(Description &impl, bool blinded) {
     offer<Probe::field_invert>(impl, "field-invert", slow, "An inversion by Itoh-Tsujii");
-    offer<Probe::field_qs>(impl, "field-qs", quick / 4, "Solving t^2 + t = h by half-traces");
+    offer<Probe::field_qs>(impl, "field-qs", medium, "Solving t^2 + t = h by half-traces");
     offer<Probe::encode>(impl, "encode", slow, "SWChar2 of one field element, without the hash");
     if (blinded) return; // Blinding does not change the rest
     offer<Probe::field_multiply>(impl, "field-multiply", quick, "A product, with reduction");
     offer<Probe::field_square>(impl, "field-square", quick, "A square, with reduction");
-    offer<Probe::field_multi_square>(impl, "field-multi-square", quick / 4,
+    offer<Probe::field_multi_square>(impl, "field-multi-square", medium,
                                      "Many squarings in the base field as one linear map");
     offer<Probe::inversion_steps>(
         impl, "inversion-steps", slow,
         "16 dependent steps of Itoh-Tsujii, for the cost model of its search");
-    offer<Probe::point_add>(impl, "point-add", quick / 4, "Adding a lambda-affine point to a sum");
-    offer<Probe::point_double>(impl, "point-double", quick / 4, "A lambda-projective doubling");
-    offer<Probe::encode_try_increment>(impl, "encode-try-increment", slow * 16,
+    offer<Probe::point_add>(impl, "point-add", medium, "Adding a lambda-affine point to a sum");
+    offer<Probe::point_double>(impl, "point-double", medium, "A lambda-projective doubling");
+    offer<Probe::encode_try_increment>(impl, "encode-try-increment", medium,
                                        "The try-and-increment encoding, without the hash");
     offer<Probe::compress>(impl, "compress", slow, "From a lambda-projective point to a digest");
     offer<Probe::decompress>(impl, "decompress", slow, "From a digest to a point, with all checks");
@@ -51,6 +52,8 @@ void offer_params(Description &impl, const Variant &variant) {
                    "multi-squaring tables",
                    "5");
     }
+    impl.param("show-result", MSB_PARAM_INTEGER,
+               "1 makes a probe also output its last result, for checking", nullptr);
     if (variant.blinded) return;
     if (backend.lanes == nullptr) {
         impl.param("coordinates", MSB_PARAM_TEXT,

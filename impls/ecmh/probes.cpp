@@ -52,7 +52,7 @@ void Probes::prepare_points() {
 }
 
 void Probes::run(Probe probe, const sdk::Call &call) {
-    if (call.count() == 0) return write_result(probe, (next_ + pool - 1) % pool, call);
+
     if (probe == Probe::field_multi_square || probe == Probe::inversion_steps) prepare_tables();
     if (probe >= Probe::point_add) prepare_points();
     for (size_t left = call.count(); left != 0;) {
@@ -61,6 +61,7 @@ void Probes::run(Probe probe, const sdk::Call &call) {
         next_ = (next_ + count) % pool;
         left -= count;
     }
+    if (options_.show_result) write_result(probe, (next_ + pool - 1) % pool, call);
 }
 
 void Probes::run_range(Probe probe, size_t first, size_t count) {

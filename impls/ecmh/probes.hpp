@@ -30,6 +30,8 @@ struct ProbeOptions {
     /// many tables.
     int squarings;
     int tables;
+    /// Outputs the last result, so that the work can be checked.
+    bool show_result;
 };
 
 /// Cycles through a fixed pool of pseudorandom operands, large enough to read tables evenly.
@@ -39,7 +41,7 @@ class Probes {
            Masks *masks);
 
     /// Does the work call.count() times, going on in the pool from where the last call stopped.
-    /// With a count of 0 it outputs the last result instead, which shows that the work is real.
+
     void run(Probe probe, const sdk::Call &call);
 
   private:

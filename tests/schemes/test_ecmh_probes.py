@@ -1,4 +1,4 @@
-"""Each probe does the work that its name says. Called with no items, it shows its last result."""
+"""Each probe does the work that its name says."""
 
 import functools
 
@@ -11,19 +11,28 @@ from support.native import Session, implementations, schemes
 pytestmark = pytest.mark.native
 
 POOL = 1024
-DONE = 3  # So the last operand is number 2
+# The units in one call of each probe.
+UNITS = {"field-multiply": 1024, "field-square": 1024}
+UNITS |= dict.fromkeys(["field-multi-square", "field-qs", "encode-try-increment"], 256)
+UNITS |= dict.fromkeys(["point-add", "point-double"], 256)
+UNITS |= dict.fromkeys(["field-invert", "inversion-steps", "encode", "compress", "decompress"], 16)
+
+
+def seed(i):
+    return i.to_bytes(2, "little")
 
 
 @functools.cache
-def expected(name):
+def expected(name, probe):
     model = curve(name)
     field = model.field
     base = getattr(field, "base", field)
     low = (1 << 8 * base.size) - 1
+    last = UNITS[probe] - 1
 
     def operand(i):
         """Field probes take the hash's bytes as they are, so these need reducing."""
-        value = int.from_bytes(expand(i.to_bytes(2, "little"), field.size), "little")
+        value = int.from_bytes(expand(seed(i), field.size), "little")
         return base.reduce(value & low) | base.reduce(value >> 8 * base.size) << 8 * base.size
 
     def squared(value, times):
@@ -31,62 +40,56 @@ def expected(name):
             value = base.square(value)
         return value
 
-    a = operand(DONE - 1)
-    chain = a & low
-    for _ in range(16):
-        chain = base.multiply(squared(chain, base.m // 2 + 2), a & low)
-    values = {
-        "field-multiply": field.multiply(a, operand(DONE)),
-        "field-square": field.square(a),
-        "field-multi-square": a & ~low | squared(a & low, base.m // 2),
-        "inversion-steps": a & ~low | base.square(chain),
-        "field-invert": field.inverse(a),
-        "field-qs": field.solve(field.square(a) ^ a),
-    }
-    results = {probe: value.to_bytes(field.size, "little") for probe, value in values.items()}
+    def sum_of(indices):
+        return model.total([(1, seed(i)) for i in indices])
 
-    points = [model.point(i.to_bytes(2, "little")) for i in range(DONE)]
-    total = functools.reduce(model.add, points)
-    x = model.hashed((DONE - 1).to_bytes(2, "little"))
-    while (ratio := model.lift(x)) is None:
-        x += 1
-    return results | {
-        "encode": model.compress(points[-1]),
-        "encode-try-increment": model.compress((x, field.multiply(x, ratio))),
-        "compress": model.compress(total),
-        "decompress": model.compress(total),
-    }
+    a = operand(last)
+    match probe:
+        case "field-multiply":
+            value = field.multiply(a, operand(last + 1))
+        case "field-square":
+            value = field.square(a)
+        case "field-multi-square":
+            value = a & ~low | squared(a & low, base.m // 2)
+        case "inversion-steps":
+            power = a & low
+            for _ in range(16):
+                power = base.multiply(squared(power, base.m // 2 + 2), a & low)
+            value = a & ~low | base.square(power)
+        case "field-invert":
+            value = field.inverse(a)
+        case "field-qs":
+            value = field.solve(field.square(a) ^ a)
+        case "encode":
+            return model.compress(sum_of([last]))
+        case "encode-try-increment":
+            x = model.hashed(seed(last))
+            while (ratio := model.lift(x)) is None:
+                x += 1
+            return model.compress((x, field.multiply(x, ratio)))
+        case "compress" | "decompress":
+            return model.compress(sum_of(range(last + 1)))
+        case "point-add":
+            return model.compress(sum_of([*range(POOL), *range(last + 1)]))
+        case "point-double":
+            return model.compress(model.times(2 ** (last + 1), sum_of(range(POOL))))
+    return value.to_bytes(field.size, "little")
 
 
 @pytest.mark.parametrize(
     ("scheme", "impl"), implementations("ecmh", lambda s: "gls254" in s or "sect163r1" in s)
 )
 def test_probes_give_the_models_results(scheme, impl):
-    name = scheme.split("-")[1]
     described = next(i for i in schemes("ecmh")[scheme]["impls"] if i["name"] == impl)
     probes = {operation["name"] for operation in described["operations"] if operation["probe"]}
-    plain = not scheme.endswith("-blinded")
-    params = {"step_squarings": 2, "step_tables": 3} if plain else {}
-    assert probes >= {"field-invert", "field-qs", "encode"}
+    if scheme.endswith("-blinded"):
+        assert probes == {"field-invert", "field-qs", "encode"}
+        params = {}
+    else:
+        assert probes == set(UNITS)
+        params = {"step_squarings": 2, "step_tables": 3}
 
     with Session("ecmh", scheme, impl) as session:
-
-        def after(probe, count):
-            session.new(**params)
-            session.call(probe, [b""] * count)
-            return session.call(probe)[0]
-
-        for probe in probes - {"point-add", "point-double"}:
-            assert after(probe, DONE) == expected(name)[probe], probe
-        if not plain:
-            return
-
-        # Point probes start from the sum of the whole pool, which the multiset hash can redo.
-        pool = [i.to_bytes(2, "little") for i in range(POOL)]
-        for probe, counts in [
-            ("point-add", [2] * DONE + [1] * (POOL - DONE)),
-            ("point-double", [2**DONE] * POOL),
-        ]:
-            result = after(probe, DONE)
-            session.call("add-batch", pool, counts)
-            assert session.digest() == result, probe
+        for probe in probes:
+            session.new(show_result=1, **params)
+            assert session.call(probe) == [expected(scheme.split("-")[1], probe)], probe
