@@ -101,7 +101,7 @@ sdk::Impl implementation(const Variant &variant) {
         .operation<&Multiset::decode>("decode");
     offer_probes(impl, variant.blinded);
     offer_params(impl, variant);
-    return std::move(impl);
+    return impl;
 }
 
 sdk::Scheme scheme(const Curve &curve, bool blinded) {
