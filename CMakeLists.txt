@@ -39,6 +39,7 @@ if(MSB_TESTS)
   find_package(GTest REQUIRED)
   add_custom_target(native-tests)
 endif()
+include(cmake/Cargo.cmake)
 include(cmake/Plugin.cmake)
 
 add_subdirectory(harness)
