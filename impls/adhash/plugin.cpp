@@ -18,9 +18,9 @@ Impl implementation(const char *name, const char *summary, size_t bits, Hashing 
     return impl;
 }
 
-Scheme scheme(size_t bits) {
+Scheme scheme(size_t bits, unsigned matching_degree) {
     const std::string size = std::to_string(bits);
-    return {
+    Scheme made{
         .id = "adhash-" + size,
         .kind = MSB_KIND_MULTISET_HASH,
         .summary = "The sum of the elements' BLAKE2b hashes modulo 2^" + size,
@@ -30,11 +30,8 @@ Scheme scheme(size_t bits) {
         .security_bits = std::floor(2 * std::sqrt(static_cast<double>(bits))),
         .assumption = "For sets only: Wagner's generalized birthday attack is the best, with "
                       "BLAKE2b as a random oracle",
-        .caveats =
-            {"Without a key, lattice reduction finds collisions between multisets with large "
-             "multiplicities",
-             "Without a key, one collision gives any number of second preimages",
-             "Removing an absent element is allowed and is not detected"},
+        .caveats = {"For sets only: without a key, lattice reduction finds collisions between "
+                    "multisets with large multiplicities."},
         .flags = MSB_SCHEME_SETS_ONLY,
         .digest_bytes = bits / 8,
         .state_bytes = bits / 8,
@@ -47,9 +44,17 @@ Scheme scheme(size_t bits) {
                            "As in the ECMH paper: one BLAKE2b call after another, each as fast as "
                            "the CPU allows",
                            bits, Hashing::serial, best_isa())}};
+    mark_reconstructed(made, matching_degree);
+    add_common_caveats(made);
+    return made;
 }
 
-Plugin describe() { return {.name = "adhash", .schemes = {scheme(4096)}}; }
+Plugin describe() {
+    return {.name = "adhash",
+            .schemes = {scheme(1664, 163), scheme(2368, 193), scheme(3456, 233), scheme(3584, 239),
+                        scheme(4096, 254), scheme(5056, 283), scheme(10496, 409),
+                        scheme(20416, 571)}};
+}
 
 } // namespace
 

@@ -22,6 +22,25 @@ template <class State> Impl with_multiset_operations(ImplOf<State> impl) {
                "000102030405060708090a0b0c0d0e0f");
 }
 
+/// Labels a size that stands against the curve over GF(2^degree) in the ECMH paper's comparison.
+inline void mark_reconstructed(Scheme &scheme, unsigned degree) {
+    scheme.properties.emplace_back("size", "reconstructed");
+    scheme.properties.emplace_back("matching_field_bits", std::to_string(degree));
+    scheme.caveats.push_back("The size is reconstructed from the ECMH paper's method, to match a "
+                             "curve over GF(2^" +
+                             std::to_string(degree) + "). The paper's own may differ.");
+}
+
+/// Adds the caveats of every such scheme, after its own.
+inline void add_common_caveats(Scheme &scheme) {
+    if (scheme.security_bits < 112) {
+        scheme.caveats.emplace_back("Below 112 bits of security: too weak for new use.");
+    }
+    scheme.caveats.emplace_back(
+        "Without a key, one collision gives any number of second preimages.");
+    scheme.caveats.emplace_back("Removing an absent element is allowed and is not detected.");
+}
+
 /// The call's one item, which is a `what` and so must have `size` bytes.
 inline ByteView only_item_of_size(const Call &call, size_t size, const std::string &what) {
     const ByteView item = call.only_item();

@@ -8,7 +8,7 @@ namespace msb::muhash {
 namespace {
 
 /// From this many words on, two subquadratic products beat one quadratic pass.
-constexpr size_t reduce_at_once_from = 100;
+constexpr size_t reduce_at_once_from = 64;
 
 /// The low n words of a b. `scratch` has 2 n words.
 void multiply_low(uint64_t *out, const uint64_t *a, const uint64_t *b, size_t n,

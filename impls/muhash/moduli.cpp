@@ -2,10 +2,12 @@
 
 #include <gmpxx.h>
 #include <openssl/bn.h>
+#include <openssl/evp.h>
 
 #include <algorithm>
 #include <memory>
 #include <stdexcept>
+#include <string>
 
 static_assert(std::is_same_v<mp_limb_t, uint64_t> && GMP_NAIL_BITS == 0);
 
@@ -33,11 +35,40 @@ Modulus from_rfc(BIGNUM *(*get)(BIGNUM *), unsigned matching_degree = 0) {
     return {64 * p.size(), Origin::rfc3526, matching_degree, p};
 }
 
+/// The number `offset` past the start of the search that scripts/find_muhash_modulus.py makes.
+Modulus searched(size_t bits, Origin origin, unsigned long offset, unsigned matching_degree) {
+    const std::string seed = "msetbench muhash-" + std::to_string(bits);
+    const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> shake(EVP_MD_CTX_new(),
+                                                                        EVP_MD_CTX_free);
+    Words p(bits / 64);
+    if (!shake || EVP_DigestInit_ex(shake.get(), EVP_shake256(), nullptr) != 1 ||
+        EVP_DigestUpdate(shake.get(), seed.data(), seed.size()) != 1 ||
+        EVP_DigestFinalXOF(shake.get(), reinterpret_cast<uint8_t *>(p.data()), bits / 8) != 1) {
+        throw std::runtime_error("OpenSSL's SHAKE256 failed");
+    }
+    p.back() = ~uint64_t{0};
+    mpn_add_1(p.data(), p.data(), p.size(), offset);
+    return {bits, origin, matching_degree, p};
+}
+
 } // namespace
 
 const std::vector<Modulus> &moduli() {
+    using enum Origin;
     static const std::vector<Modulus> all = {
+        searched(1280, searched_safe_prime, 2432515, 163),
+        from_rfc(BN_get_rfc3526_prime_1536),
+        searched(1856, searched_safe_prime, 2981693, 193),
+        from_rfc(BN_get_rfc3526_prime_2048),
+        searched(2688, searched_safe_prime, 4898605, 233),
+        searched(2816, searched_safe_prime, 1735675, 239),
         from_rfc(BN_get_rfc3526_prime_3072),
+        searched(3200, searched_safe_prime, 1633926, 254),
+        from_rfc(BN_get_rfc3526_prime_4096, 283),
+        from_rfc(BN_get_rfc3526_prime_6144),
+        from_rfc(BN_get_rfc3526_prime_8192),
+        searched(9216, searched_prime, 3604, 409),
+        searched(19968, searched_prime, 47360, 571),
     };
     return all;
 }

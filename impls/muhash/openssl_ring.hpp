@@ -12,6 +12,7 @@
 
 #include <memory>
 #include <stdexcept>
+#include <utility>
 
 namespace msb::muhash {
 
@@ -27,10 +28,10 @@ class OpensslRing {
       public:
         Value() = default;
         ~Value() { BN_free(number_); }
-        Value(const Value &other) : Value() { *this = other; }
-        // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): BN_copy allows it.
-        Value &operator=(const Value &other) {
-            checked(BN_copy(number_, other.number_));
+        Value(const Value &other) : number_(checked(BN_dup(other.number_))) {}
+        Value(Value &&other) noexcept : number_(std::exchange(other.number_, nullptr)) {}
+        Value &operator=(Value other) noexcept {
+            std::swap(number_, other.number_);
             return *this;
         }
         [[nodiscard]] BIGNUM *get() const { return number_; }

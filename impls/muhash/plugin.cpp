@@ -31,7 +31,8 @@ std::vector<Impl> implementations(const Modulus &modulus) {
     impls.push_back(implementation<IfmaRing>(
         "avx512", "Montgomery multiplication on AVX-512 IFMA, and BLAKE2b in 8 lanes", modulus,
         Isa::avx512, ifma_lanes, {Feature::avx512ifma}));
-    const auto avx2 = modulus.bits <= 8192 ? implementation<MixedRing> : implementation<GmpRing>;
+    // From 8192 bits on, GMP's subquadratic products overtake OpenSSL's.
+    const auto avx2 = modulus.bits < 8192 ? implementation<MixedRing> : implementation<GmpRing>;
     impls.push_back(avx2("avx2", "BLAKE2b in 4 lanes, and in a batch Montgomery multiplication too",
                          modulus, Isa::avx2, avx2_lanes, {}));
 #endif
@@ -55,23 +56,39 @@ double security_bits(size_t bits) {
 
 Scheme scheme(const Modulus &modulus) {
     const std::string bits = std::to_string(modulus.bits);
-    return {.id = "muhash-" + bits,
-            .kind = MSB_KIND_MULTISET_HASH,
-            .summary =
-                "The product of the elements' BLAKE2b hashes modulo a prime of " + bits + " bits",
-            .family = "muhash",
-            .source =
-                "Bellare and Micciancio's MuHash, as measured by Maitin-Shepard, Tibouchi and "
-                "Aranha, \"Elliptic Curve Multiset Hash\"",
-            .security_bits = security_bits(modulus.bits),
-            .assumption = "Discrete logarithms modulo the prime, with BLAKE2b as a random oracle",
-            .caveats = {"Without a key, one collision gives any number of second preimages",
-                        "Removing an absent element is allowed and is not detected",
-                        "Not constant-time"},
-            .digest_bytes = modulus.bits / 8,
-            .state_bytes = modulus.bits / 4,
-            .properties = {{"modulus", "The safe prime of RFC 3526"}},
-            .impls = implementations(modulus)};
+    Scheme made{
+        .id = "muhash-" + bits,
+        .kind = MSB_KIND_MULTISET_HASH,
+        .summary =
+            "The product of the elements' BLAKE2b hashes modulo a prime of " + bits + " bits",
+        .family = "muhash",
+        .source = "Bellare and Micciancio's MuHash, as measured by Maitin-Shepard, Tibouchi and "
+                  "Aranha, \"Elliptic Curve Multiset Hash\"",
+        .security_bits = security_bits(modulus.bits),
+        .assumption = "Discrete logarithms modulo the prime, with BLAKE2b as a random oracle",
+        .caveats = {"Timing may reveal elements."},
+        .digest_bytes = modulus.bits / 8,
+        .state_bytes = modulus.bits / 4,
+        .impls = implementations(modulus)};
+    switch (modulus.origin) {
+    case Origin::rfc3526:
+        made.properties = {{"modulus", "the safe prime of RFC 3526"}};
+        break;
+    case Origin::searched_safe_prime:
+        made.properties = {{"modulus", "a safe prime from a deterministic search"}};
+        break;
+    case Origin::searched_prime:
+        made.properties = {{"modulus", "a prime from a deterministic search, not a safe one"}};
+        made.flags = MSB_SCHEME_TIMING_ONLY;
+        made.caveats.insert(
+            made.caveats.begin(),
+            "For timing only: the modulus is not a safe prime, and p - 1 has not been "
+            "factored. The security level is that of a safe prime of this size.");
+        break;
+    }
+    if (modulus.matching_degree != 0) mark_reconstructed(made, modulus.matching_degree);
+    add_common_caveats(made);
+    return made;
 }
 
 Plugin describe() {

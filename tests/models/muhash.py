@@ -1,11 +1,23 @@
 """MuHash as docs/schemes/muhash.md defines it."""
 
 import functools
+import hashlib
 
 from models.expand import expand
 
 # RFC 3526 gives each prime as 2^n - 2^(n-64) - 1 + 2^64 (floor(2^(n-130) pi) + this).
-RFC_3526 = {3072: 1690314}
+RFC_3526 = {1536: 741804, 2048: 124476, 3072: 1690314, 4096: 240904, 6144: 929484, 8192: 4743158}
+# The other primes lie this far past search_start.
+SEARCHED = {
+    1280: 2432515,
+    1856: 2981693,
+    2688: 4898605,
+    2816: 1735675,
+    3200: 1633926,
+    9216: 3604,
+    19968: 47360,
+}
+SIZES = sorted(RFC_3526 | SEARCHED)
 
 
 def _scaled_pi(bits):
@@ -21,8 +33,15 @@ def _scaled_pi(bits):
     return (16 * arccot(5) - 4 * arccot(239)) >> 64
 
 
+def search_start(bits):
+    seed = hashlib.shake_256(b"msetbench muhash-%d" % bits).digest(bits // 8)
+    return int.from_bytes(seed[:-8] + b"\xff" * 8, "little")
+
+
 @functools.cache
 def modulus(bits):
+    if bits in SEARCHED:
+        return search_start(bits) + SEARCHED[bits]
     return 2**bits - 2 ** (bits - 64) - 1 + 2**64 * (_scaled_pi(bits - 130) + RFC_3526[bits])
 
 

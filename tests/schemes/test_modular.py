@@ -58,6 +58,19 @@ def test_the_known_answers_come_from_the_model(family):
     assert modular.answers_path(family).read_text() == modular.answers(family)
 
 
+@pytest.mark.parametrize("family", FAMILIES)
+def test_reconstructed_sizes_are_labelled_and_match_their_curves(family):
+    matched = {
+        int(scheme["properties"]["matching_field_bits"]): scheme
+        for scheme in schemes(family).values()
+        if scheme["properties"].get("size") == "reconstructed"
+    }
+    assert list(matched) == [163, 193, 233, 239, 254, 283, 409, 571]
+    for degree, scheme in matched.items():
+        assert abs(scheme["security_bits"] - degree / 2) <= 2
+        assert any("reconstructed" in caveat for caveat in scheme["caveats"])
+
+
 @main_sizes
 def test_shared_vectors(scheme, impl):
     with start(scheme, impl) as session:
@@ -67,8 +80,10 @@ def test_shared_vectors(scheme, impl):
             assert session.digest() == digest
 
 
-@main_sizes
-def test_the_harness_accepts_it(scheme, impl):
+@every_size
+def test_the_harness_accepts_it(scheme, impl, request):
+    if scheme not in MAIN and not request.config.getoption("--all"):
+        pytest.skip("slow: needs --all")
     subprocess.run([*RUNNER, "check", plugin_path(parts(scheme)[0]), scheme, impl], check=True)
 
 

@@ -7,7 +7,7 @@ from models import adhash, muhash
 from support.native import ROOT
 
 MODELS = {"muhash": muhash, "adhash": adhash}
-SIZES = {"muhash": [3072], "adhash": [4096]}
+SIZES = {"muhash": muhash.SIZES, "adhash": [1664, 2368, 3456, 3584, 4096, 5056, 10496, 20416]}
 # The format of a saved state does not depend on the size, so one fixture of each is enough.
 MAIN_SIZE = {"muhash": 3072, "adhash": 4096}
 
