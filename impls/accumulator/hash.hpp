@@ -32,6 +32,30 @@ struct HashKind {
     std::unique_ptr<Hash> (*make)(const sdk::Params &);
 };
 
+/// An extendable-output function: a shorter output is the start of a longer one.
+class Xof {
+  public:
+    virtual ~Xof() = default;
+    virtual void expand(ByteView message, ByteSpan out) = 0;
+};
+
+/// One implementation of one SHAKE function.
+struct XofKind {
+    const char *id;
+    const char *name;
+    unsigned security_bits;
+    std::unique_ptr<Xof> (*make)();
+};
+
+/// The key of HMAC when the parameter `key` is not given. It is public, so it hides nothing.
+inline constexpr std::string_view default_hmac_key = "msetbench public key";
+
+extern const HashKind openssl_sha1;
+extern const HashKind openssl_hmac_sha1;
 extern const HashKind openssl_sha256;
+extern const HashKind openssl_sha3; ///< SHA3-256
+
+extern const XofKind openssl_shake128;
+extern const XofKind openssl_shake256;
 
 } // namespace msb::accumulator
