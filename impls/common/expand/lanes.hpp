@@ -187,13 +187,30 @@ template <class Target> class LaneHasher {
         }
     }
 
+    /// The OR of each size less one: sizes 1 to 32 give at most 31, and so on. An empty part gives
+    /// 0.
+    /// It reads whole records, because a compiler would gather the sizes alone, which is slow.
+    MSB_INLINE static size_t reach_of(const msb_bytes *parts, size_t count) {
+        using Records = Vector<uint64_t, sizeof(Vec)>;
+        constexpr size_t step = sizeof(Records) / sizeof(msb_bytes);
+        Records seen{};
+        size_t i = 0;
+        for (; i + step <= count; i += step) {
+            Records records;
+            std::memcpy(&records, parts + i, sizeof records);
+            seen |= records + (Records)(records != 0);
+        }
+        size_t reach = 0;
+        for (size_t record = 0; record < step; ++record) reach |= seen[2 * record + 1];
+        for (; i < count; ++i) reach |= parts[i].size - (parts[i].size != 0);
+        return reach;
+    }
+
     /// Hashes those of `count` items that fit one block, and says whether any does not. What it
     /// writes for those, and for a keyed empty item, is wrong.
     template <size_t Ways> [[nodiscard]] bool first_blocks(size_t first, size_t count) const {
         const msb_bytes *parts = items_ + first;
-        // Sizes 1 to 32 give at most 31 here, and so on. An empty item gives 0.
-        size_t reach = 0;
-        for (size_t i = 0; i < count; ++i) reach |= parts[i].size - (parts[i].size != 0);
+        const size_t reach = reach_of(parts, count);
         const bool any_long = reach >= block;
 
         msb_bytes padded[Ways * width];
