@@ -34,6 +34,7 @@ void Sum::add(uint64_t *w, size_t count, Weights weights) {
     bool units = true;
     for (size_t i = 0; i < count; ++i) {
         // w + 1 has the same c as w and the other lowest bit, so its point is the negative.
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): no field has 0 words
         if (weights.negative(i)) w[i * words] ^= 1;
         units = units && weights.magnitude(i) == 1;
     }

@@ -71,6 +71,7 @@ template <class Lanes, class T, int N> struct Terms {
 }
 
 /// The parts of a lane type that the compiler's vector extensions provide.
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): it has only static members
 template <class Self, class Vector> struct VectorLanes {
     using Word = Vector;
     /// The products of the even lanes, and of the odd ones.

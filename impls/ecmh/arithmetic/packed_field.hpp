@@ -7,6 +7,7 @@ namespace msb::ecmh {
 
 /// The lane type that goes with PackedField. `Self` derives from it, and provides
 /// multiply<I, J>(a, b): the carry-less product of word I of a and word J of b.
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): it has only static members
 template <class Self> struct PackedLane {
     using Word = U64x2;
     using Wide = U64x2;
@@ -133,12 +134,10 @@ template <class Lanes, size_t Id> class PackedField {
 
     MSB_INLINE static Word times(const Word *a, int i, const Word *b, int j) {
         const Word x = a[i / 2], y = b[j / 2];
-        if (i % 2 == 0) {
-            return j % 2 == 0 ? Lanes::template multiply<0, 0>(x, y)
-                              : Lanes::template multiply<0, 1>(x, y);
-        }
-        return j % 2 == 0 ? Lanes::template multiply<1, 0>(x, y)
-                          : Lanes::template multiply<1, 1>(x, y);
+        if (i % 2 == 0 && j % 2 == 0) return Lanes::template multiply<0, 0>(x, y);
+        if (i % 2 == 0) return Lanes::template multiply<0, 1>(x, y);
+        if (j % 2 == 0) return Lanes::template multiply<1, 0>(x, y);
+        return Lanes::template multiply<1, 1>(x, y);
     }
 
     /// Within a register, Karatsuba would spend more on shuffles than it saves on products.

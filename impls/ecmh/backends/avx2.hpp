@@ -11,6 +11,7 @@ namespace msb::ecmh {
 using U64x4 = uint64_t __attribute__((vector_size(32)));
 
 /// `Self` derives from this in an anonymous namespace.
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): it has only static members
 template <class Self> struct Avx2Lanes : VectorLanes<Self, U64x4> {
     using Word = U64x4;
 

@@ -144,6 +144,7 @@ TEST_P(Toy, LanesAddEveryPair) {
 
 TEST_P(Toy, RandomBatchesSurviveZeroDenominators) {
     std::vector<Value> encoded;
+    encoded.reserve(elements.size());
     for (const Element &w : elements) encoded.push_back(reference.encode(w));
     on_every_backend(curve, [&](const Engine &engine) {
         std::mt19937_64 random(1);
