@@ -27,5 +27,5 @@ set_target_properties(msetbench-runner PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PRO
 install(TARGETS msetbench-runner DESTINATION ${MSB_INSTALL_DIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/configs DESTINATION msetbench)
 
-msb_add_test(harness_test SOURCES harness/leakage_test.cpp harness/loader_test.cpp harness/memory_test.cpp
+msb_add_test(harness_test SOURCES harness/leakage_test.cpp harness/loader_test.cpp harness/pool_test.cpp harness/memory_test.cpp
              harness/sampler_test.cpp harness/statistics_test.cpp LIBRARIES msb_harness)

@@ -10,6 +10,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from msetbench import advice, catalog, checking, machine, plan, store, suite
+from msetbench.case import Case
 from msetbench.errors import UsageError
 from msetbench.native import Json
 from msetbench.terminal import progress
@@ -63,9 +64,7 @@ class Campaign:
             store.require_unused(request.out)
         self.catalog = catalog.load(request.plugins)
         ad_hoc = request.suite is None and bool(request.filters.schemes)
-        filters = request.filters
-        if self.catalog.broken:
-            filters = filters.without_unknown_schemes(self.catalog)
+        filters = request.filters.without_lost(self.catalog)
         self.cases = plan.plan(chosen, self.catalog, filters, ad_hoc=ad_hoc)
         self.name = "schemes" if ad_hoc else chosen.name
 
@@ -90,7 +89,7 @@ class Campaign:
         names = dict.fromkeys(case.impl.scheme for case in self.cases)
         return [self.catalog.schemes[name] for name in names]
 
-    def obstacles(self) -> dict[plan.Case, tuple[str, str]]:
+    def obstacles(self) -> dict[Case, tuple[str, str]]:
         """Runs the checks. Returns the status and reason of each case that must not be timed."""
         with progress("checking", sum(len(each.runnable) for each in self.schemes)) as advance:
             verdicts = checking.check(self.schemes, self.method.hang_seconds, advance)

@@ -6,8 +6,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from msetbench import native
-from msetbench.errors import UsageError, unknown
+from msetbench.errors import CommandError, UsageError, unknown
 from msetbench.native import Json
+from msetbench.terminal import note
 
 DEFAULT_IMPL = "default"
 
@@ -36,6 +37,13 @@ class Impl:
     constant_time: str
     operations: dict[str, Operation] = field(compare=False)
     params: dict[str, str] = field(compare=False)
+    param_types: dict[str, str] = field(compare=False)
+    stamp: tuple[int, int] | None = field(compare=False)
+
+    def require_unchanged(self) -> None:
+        """Each round loads the plugin again, and must get the code that was checked."""
+        if _stamp(self.plugin) != self.stamp:
+            raise CommandError(f"{self.plugin.name} was rebuilt or removed during the run")
 
 
 @dataclass
@@ -121,7 +129,19 @@ class Catalog:
     def yardsticks(self) -> list[Scheme]:
         return [each for each in self.schemes.values() if "yardstick" in each.facts["flags"]]
 
+    def without_lost(self, patterns: Sequence[str]) -> list[str]:
+        """If a plugin did not load, an unknown name may be one of its schemes and no mistake."""
+        if not self.broken:
+            return list(patterns)
+        kept = [each for each in patterns if any(matches(name, [each]) for name in self.schemes)]
+        for each in patterns:
+            if each not in kept:
+                note(f"warning: leaving out {each!r}, which is unknown or did not load")
+        return kept
+
     def scheme(self, name: str) -> Scheme:
+        if not self.without_lost([name]):
+            raise CommandError("; ".join(f"{p.name}: {why}" for p, why in self.broken.items()))
         return self.schemes[resolve("scheme", name, self.schemes)]
 
     def matching(self, patterns: Sequence[str]) -> list[Scheme]:
@@ -146,9 +166,17 @@ class Catalog:
             old.impls += new.impls
 
 
+def _stamp(plugin: Path) -> tuple[int, int] | None:
+    try:
+        status = plugin.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns
+
+
 def _impl(plugin: Path, scheme: str, facts: Json) -> Impl:
     operations = {each["name"]: Operation(**each) for each in facts.pop("operations")}
-    return Impl(plugin, scheme, operations=operations, **facts)
+    return Impl(plugin, scheme, operations=operations, stamp=_stamp(plugin), **facts)
 
 
 def matches(name: str, patterns: Iterable[str]) -> bool:

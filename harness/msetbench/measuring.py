@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from msetbench import native
+from msetbench.case import Case
 from msetbench.catalog import Impl
 from msetbench.checking import dissenters
 from msetbench.native import Json
-from msetbench.plan import Case
 from msetbench.rounds import Round
 from msetbench.suite import Measure
 
@@ -51,6 +51,7 @@ def _run_process(
         for event in native.events(["measure"], job, hang_seconds):
             if event["event"] != "begin":
                 outcome = waiting.pop(0)
+                outcome.case.impl.require_unchanged()
                 outcome.record(event)
                 advance(f"{outcome.case.impl.scheme}/{outcome.case.impl.name}")
     except native.RunnerError as error:
@@ -78,7 +79,6 @@ def measure(
     method: Measure,
     cpus: Sequence[int],
     advance: Callable[[str], None],
-    checkpoint: Callable[[], None],
 ) -> None:
     """Fills in the outcomes. `advance` is called once for each case and round."""
     groups: defaultdict[tuple[str, str], list[Outcome]] = defaultdict(list)
@@ -94,8 +94,9 @@ def measure(
             for _ in range(len(group) - len(waiting)):
                 advance("")
             job = {"round": number, "cpus": cpus, "fence": method.fence, "huge_pages": huge_pages}
-            while waiting:
-                waiting = _run_process(waiting, job, method.hang_seconds, advance)
-            if number == 0:
-                _require_agreement(group)
-            checkpoint()
+            try:
+                while waiting:
+                    waiting = _run_process(waiting, job, method.hang_seconds, advance)
+            finally:
+                if number == 0:
+                    _require_agreement(group)

@@ -1,90 +1,34 @@
 """Turns a suite and the command line's filters into cases."""
 
 import itertools
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from msetbench.catalog import DEFAULT_IMPL, Catalog, Impl, Operation, Scheme, matches, select
+from msetbench.case import Case
+from msetbench.catalog import (
+    DEFAULT_IMPL,
+    Catalog,
+    Impl,
+    Operation,
+    Scheme,
+    matches,
+    select,
+    select_impls,
+)
 from msetbench.errors import UsageError, unknown
-from msetbench.native import Json
 from msetbench.suite import Benchmark, Measure, Suite
+from msetbench.terminal import note
 from msetbench_report import exhibit_spec
 
 DEFAULT_SET_SIZES = {"accumulator": 100}
 DEFAULT_SET_SIZE = 1024
 MOST_CASES = 100_000
-
-
-@dataclass(frozen=True)
-class Case:
-    impl: Impl
-    operation: Operation
-    lengths: tuple[int, int]
-    batch_size: int
-    set_size: int
-    threads: int
-    duplicates: float
-    huge_pages: str | None
-    """None unless the benchmark varies it."""
-    settings: tuple[tuple[str, str], ...]
-    measure: Measure = field(compare=False)
-
-    @property
-    def params(self) -> dict[str, str]:
-        """Everything that was varied and that has no column of its own."""
-        shortest, longest = self.lengths
-        varied = {
-            "lengths": f"{shortest}-{longest}" if shortest != longest else "",
-            "duplicates": str(self.duplicates) if self.duplicates else "",
-            "huge_pages": self.huge_pages or "",
-        }
-        return {name: value for name, value in varied.items() if value} | dict(self.settings)
-
-    @property
-    def params_text(self) -> str:
-        return ";".join(f"{name}={value}" for name, value in self.params.items())
-
-    @property
-    def sizes(self) -> dict[str, int]:
-        return {
-            "element_bytes": self.lengths[1],
-            "batch_size": self.batch_size,
-            "set_size": self.set_size,
-            "threads": self.threads,
-        }
-
-    @property
-    def work(self) -> str:
-        """The part of the id that is the same for every implementation."""
-        parts = (f"{name}:{value}" for name, value in (*self.sizes.items(), *self.params.items()))
-        return "/".join([self.operation.name, *parts])
-
-    @property
-    def id(self) -> str:
-        return f"{self.impl.scheme}/{self.impl.name}/{self.work}"
-
-    def job(self, *, prove: bool) -> Json:
-        """What the runner needs for one round of this case."""
-        rounds = self.measure.rounds
-        return {
-            "id": self.id,
-            "plugin": str(self.impl.plugin),
-            "scheme": self.impl.scheme,
-            "impl": self.impl.name,
-            "operation": self.operation.name,
-            "shortest": self.lengths[0],
-            "longest": self.lengths[1],
-            "batch_size": self.batch_size,
-            "set_size": self.set_size,
-            "threads": self.threads,
-            "duplicates": self.duplicates,
-            "params": [f"{name}={value}" for name, value in self.settings],
-            "prove": prove,
-            "precision": self.measure.precision,
-            "least_samples": max(math.ceil(self.measure.min_samples / rounds), 8),
-            "budget_seconds": self.measure.budget_seconds / rounds,
-        }
+_PARAM_FORMS = {
+    "integer": (r"[+-]?[0-9]{1,18}", "a whole number of up to 18 digits"),
+    "bytes": (r"([0-9a-fA-F]{2})*", "pairs of hex digits in quotes"),
+    "text": (r".*", "text"),
+}
 
 
 @dataclass(frozen=True)
@@ -93,31 +37,34 @@ class Filters:
     operations: Sequence[str] = ()
     impls: Sequence[str] = ()
 
-    def without_unknown_schemes(self, catalog: Catalog) -> "Filters":
-        """For when a plugin did not load: an unknown name may be one of its schemes."""
-        known = [each for each in self.schemes if any(matches(s, [each]) for s in catalog.schemes)]
+    def without_lost(self, catalog: Catalog) -> "Filters":
+        known = catalog.without_lost(self.schemes)
         if known or not self.schemes:
             return replace(self, schemes=known)
         return Filters([scheme.id for scheme in catalog.yardsticks])
 
     def keep(self, cases: list[Case], catalog: Catalog, where: str) -> list[Case]:
-        """The cases that pass. A pattern that matches none of them is an error."""
-        for pattern in self.schemes:
-            names = {scheme.id for scheme in catalog.matching([pattern])}
-            if not any(case.impl.scheme in names for case in cases):
-                raise UsageError(f"{where} has no case for the scheme {pattern!r}")
-        cases = [case for case in cases if matches(case.impl.scheme, self.schemes or ["*"])]
-        if self.operations:
-            chosen = select("operation", self.operations, {case.operation.name for case in cases})
-            cases = [case for case in cases if case.operation.name in chosen]
-        if self.impls:
-            names = {DEFAULT_IMPL, *(case.impl.name for case in cases)}
-            select("implementation", self.impls, names)
-            cases = [
-                case
-                for case in cases
-                if case.impl in catalog.schemes[case.impl.scheme].chosen_impls(self.impls)
-            ]
+        """The cases that pass. A pattern that leaves none is an error."""
+        schemes = catalog.matching(self.schemes)
+        select("operation", self.operations, {name for s in schemes for name in s.operations})
+        select_impls(schemes, self.impls)
+        tests: list[tuple[str, Sequence[str], Callable[[Case, str], bool]]] = [
+            ("scheme", self.schemes, lambda case, each: matches(case.impl.scheme, [each])),
+            ("operation", self.operations, lambda case, each: matches(case.operation.name, [each])),
+            (
+                "implementation",
+                self.impls,
+                lambda case, each: (
+                    case.impl in catalog.schemes[case.impl.scheme].chosen_impls([each])
+                ),
+            ),
+        ]
+        for what, patterns, fits in tests:
+            for pattern in patterns:
+                if not any(fits(case, pattern) for case in cases):
+                    raise UsageError(f"{where} has no case left for the {what} {pattern!r}")
+            if patterns:
+                cases = [case for case in cases if any(fits(case, each) for each in patterns)]
         return cases
 
 
@@ -175,8 +122,11 @@ def _benchmark_cases(suite: Suite, index: int, catalog: Catalog) -> list[Case]:
             if not any(matches(name, [pattern]) for name in names):
                 raise fail(key, unknown(what, pattern, sorted(names)), pattern)
 
-    check("schemes", "scheme", benchmark.schemes, set(catalog.schemes))
-    schemes = [s for s in catalog.matching(benchmark.schemes) if benchmark.kind in (None, s.kind)]
+    patterns = catalog.without_lost(benchmark.schemes)
+    if not patterns:
+        return []
+    check("schemes", "scheme", patterns, set(catalog.schemes))
+    schemes = [s for s in catalog.matching(patterns) if benchmark.kind in (None, s.kind)]
     if not schemes:
         raise fail("kind", f"none of these schemes is of the kind {benchmark.kind!r}")
     impls = [impl for scheme in schemes for impl in scheme.impls]
@@ -186,6 +136,11 @@ def _benchmark_cases(suite: Suite, index: int, catalog: Catalog) -> list[Case]:
     declared = {name for impl in impls for name in impl.params}
     for name in benchmark.params.keys() - declared:
         raise fail(name, unknown("parameter", name, declared))
+    for name, kind in {pair for impl in impls for pair in impl.param_types.items()}:
+        form, needed = _PARAM_FORMS[kind]
+        for value in benchmark.params.get(name, []):
+            if not re.fullmatch(form, value):
+                raise fail(name, f"the parameter {name} must be {needed}, not {value!r:.60}")
 
     expanded = _expand(benchmark, schemes, suite.contents.measure)
     cases = list(itertools.islice(expanded, MOST_CASES + 1))
@@ -196,23 +151,53 @@ def _benchmark_cases(suite: Suite, index: int, catalog: Catalog) -> list[Case]:
             if cases
             else "no implementation here has one of these operations with all these parameters",
         )
+    covered = {case.impl.scheme for case in cases}
+    for scheme in schemes:
+        if scheme.id in map(str.casefold, patterns) and scheme.id not in covered:
+            note(f"warning: {fail('schemes', f'no case applies to {scheme.id}', scheme.id)}")
     return cases
 
 
 def _check_exhibits(suite: Suite, cases: Sequence[Case], catalog: Catalog) -> None:
-    """A mistyped field would otherwise show only as an empty table, after the whole run."""
+    """A mistyped name would otherwise show only as an empty table, after the whole run."""
     known = set(exhibit_spec.FIELDS) | {name for case in cases for name in case.params}
     known |= {name for scheme in catalog.schemes.values() for name in scheme.facts["properties"]}
+    values = {
+        "scheme": {case.impl.scheme for case in cases},
+        "impl": {DEFAULT_IMPL, *(case.impl.name for case in cases)},
+        "operation": {case.operation.name for case in cases},
+    }
     for index, exhibit in enumerate(suite.contents.exhibit):
         for name in sorted(exhibit.fields() - known):
             place = suite.source.place(("exhibit", index, name))
             raise UsageError(f"{place}: {unknown('field', name, known)}")
+        for where in (exhibit.where, *(each.where for each in exhibit.series)):
+            for name, valid in values.items():
+                for pattern in where.get(name, []):
+                    if not any(matches(each, [pattern]) for each in valid):
+                        place = suite.source.place(("exhibit", index), pattern)
+                        raise UsageError(f"{place}: {unknown(name, pattern, valid)}")
 
 
 def _default_cases(schemes: Sequence[Scheme], filters: Filters, measure: Measure) -> list[Case]:
     """Every operation at the default sizes; probes only when the filters name operations."""
     benchmark = Benchmark(schemes=["*"], operations=["*"] if filters.operations else None)
     return list(_expand(benchmark, schemes, measure))
+
+
+def _without_repeats(cases: Sequence[Case]) -> list[Case]:
+    """A case that is listed twice runs once, with the stricter of each target."""
+    kept: dict[Case, Measure] = {}
+    for case in cases:
+        new = case.measure
+        old = kept.setdefault(case, new)
+        stricter = {
+            "precision": min(old.precision, new.precision),
+            "min_samples": max(old.min_samples, new.min_samples),
+            "budget_seconds": max(old.budget_seconds, new.budget_seconds),
+        }
+        kept[case] = old.model_copy(update=stricter)
+    return [replace(case, measure=measure) for case, measure in kept.items()]
 
 
 def plan(suite: Suite, catalog: Catalog, filters: Filters, *, ad_hoc: bool) -> list[Case]:
@@ -226,7 +211,8 @@ def plan(suite: Suite, catalog: Catalog, filters: Filters, *, ad_hoc: bool) -> l
             for index in range(len(suite.contents.benchmark))
             for case in _benchmark_cases(suite, index, catalog)
         ]
-        _check_exhibits(suite, cases, catalog)
+        if not catalog.broken:
+            _check_exhibits(suite, cases, catalog)
         unused = set(catalog.outside) - {case.impl.plugin for case in cases}
         everything = _default_cases(list(catalog.schemes.values()), filters, measure)
         cases += [case for case in everything if case.impl.plugin in unused]
@@ -234,4 +220,4 @@ def plan(suite: Suite, catalog: Catalog, filters: Filters, *, ad_hoc: bool) -> l
     hashing = Benchmark(schemes=["*"], operations=["hash"])
     yardsticks = list(_expand(hashing, catalog.yardsticks, measure))
     chosen = filters.keep(yardsticks + cases, catalog, f"the suite {suite.name}")
-    return list(dict.fromkeys(yardsticks + chosen))
+    return _without_repeats(yardsticks + chosen)

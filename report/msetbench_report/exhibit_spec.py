@@ -60,6 +60,8 @@ class Exhibit(_Table):
     def _ratios_name_earlier_series(self) -> Self:
         for index, each in enumerate(self.series):
             for label in each.ratio or ():
+                if PLACEHOLDER.search(label):
+                    raise ValueError(f"the ratio's {label!r} must name one series, not several")
                 if label not in [earlier.label for earlier in self.series[:index]]:
                     raise ValueError(f"the ratio's {label!r} is not the label of an earlier series")
         return self

@@ -102,6 +102,7 @@ def _plot(
             "y": cell.value,
             "low": (cell.bounds or (cell.value, cell.value))[0],
             "high": (cell.bounds or (cell.value, cell.value))[1],
+            "settled": not cell.note,
             "family": label,
             "series": _marked(label, list(column.values())),
             "entrant": _marked(key if len(columns) == 1 else f"{key} · {label}", [cell]),

@@ -31,6 +31,7 @@ def measured(run: Run) -> pd.DataFrame:
                 "entrant": f"{scheme_label(scheme)} · {row['impl']}",
                 "case": wording.sizes(row),
                 "title": wording.operation(row),
+                "settled": row["status"] == "ok",
                 "low": row["ci_low_ns"] if known else row["ns"],
                 "high": row["ci_high_ns"] if known else row["ns"],
             }

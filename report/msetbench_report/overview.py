@@ -76,6 +76,8 @@ def _sweeps(rows: pd.DataFrame, kind: str) -> Iterator[Plot]:
                 continue
             case, chosen = _commonest_case(swept)
             caption = f"{case}. {INTERVALS}".removeprefix(". ")
+            if (own[column] == 0).any():
+                caption += " The log scale has no place for 0; see the table."
             if chosen["entrant"].nunique() > MOST_LINES:
                 kept = _fastest(chosen, "scheme").head(MOST_LINES)["entrant"]
                 chosen = chosen[chosen["entrant"].isin(kept)]

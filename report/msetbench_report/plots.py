@@ -105,10 +105,19 @@ def _bounds(rows: pd.DataFrame, scale: Scale) -> tuple["pd.Series[float]", "pd.S
     return rows["low"].clip(lower=value / 100), rows["high"]
 
 
+def _unsettled(rows: pd.DataFrame, caption: str) -> tuple["pd.Series[bool]", str]:
+    """The rows to draw hollow, and the caption that explains it."""
+    hollow = ~rows["settled"] if "settled" in rows else pd.Series(False, rows.index)
+    if hollow.any():
+        caption += " Hollow points did not reach the precision asked for, and may have no interval."
+    return hollow, caption
+
+
 def ranking(rows: pd.DataFrame, title: str, caption: str, scale: Scale = TIME) -> Plot:
     """One labelled dot for each entrant. Dots, because a bar's length misleads on a log scale."""
     rows = rows.sort_values(scale.column).reset_index(drop=True)
     low, high = _bounds(rows, scale)
+    hollow, caption = _unsettled(rows, caption)
     looks = _looks(rows["family"])
     with _style():
         figure, axes = _canvas(0.45 + 0.3 * len(rows))
@@ -116,6 +125,7 @@ def ranking(rows: pd.DataFrame, title: str, caption: str, scale: Scale = TIME) -
         colours = [looks[family][0] for family in rows["family"]]
         axes.hlines(rows.index, low, high, colors=colours, linewidth=2)
         axes.scatter(rows[scale.column], rows.index, c=colours, zorder=3)
+        axes.scatter(rows[scale.column][hollow], rows.index[hollow], s=8, c="white", zorder=4)
         for place, (value, end) in enumerate(zip(rows[scale.column], high, strict=True)):
             text = scale.formatter(value if value == int(value) else float(f"{value:.3g}"))
             axes.annotate(text, (end, place), (7, 0), textcoords="offset points", va="center")
@@ -144,6 +154,7 @@ def series(
     for scale in (x, y):
         rows = rows[rows[scale.column] > 0] if scale.log else rows
     looks = _looks(rows[by])
+    hollow, caption = _unsettled(rows, caption)
     with _style():
         figure, axes = _canvas(max(4.0, 0.24 * len(looks)))
         figure.subplots_adjust(right=0.72)
@@ -153,6 +164,10 @@ def series(
             axes.vlines(own[x.column], *_bounds(own, y), colors=[colour])
             line = "-" if joined else "none"
             handles += axes.plot(own[x.column], own[y.column], c=colour, marker=marker, ls=line)
+            open_points = own[hollow[own.index]]
+            axes.plot(
+                open_points[x.column], open_points[y.column], marker, c=colour, mfc="white", ls=""
+            )
         axes.legend(handles, looks, loc="center left", bbox_to_anchor=(1.01, 0.5), frameon=False)
         low, high = _bounds(rows, y)
         _apply(axes.xaxis, x, rows[x.column].min(), rows[x.column].max())

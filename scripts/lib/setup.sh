@@ -7,6 +7,7 @@ venv=$root/.venv
 export PYTHONPATH=$root/harness:$root/report
 
 # Debian's package, then how to tell on any distribution that it is there.
+# shellcheck disable=SC2034 # The scripts that source this file use it.
 build_packages=(
     "cmake command:cmake"
     "ninja-build command:ninja"
@@ -102,8 +103,7 @@ choose_compilers() {
     compilers=()
     [[ -z ${CXX:-} ]] || return 0
     if ! is_present "command:$clang" && may_install; then
-        update_package_lists
-        if apt-cache show "$clang" >/dev/null 2>&1; then install_packages "$clang"; fi
+        (install_packages "$clang") || true
     fi
     if is_present "command:$clang"; then
         compilers=("-DCMAKE_C_COMPILER=$clang" "-DCMAKE_CXX_COMPILER=${clang/clang/clang++}")
@@ -112,8 +112,12 @@ choose_compilers() {
     fi
 }
 
-# ensure_python [EXTRA]: the project's dependencies, at the versions in constraints.txt.
+# ensure_python EXTRA: the dependencies, and those of the extra if any, at the versions in constraints.txt.
 ensure_python() {
+    exclusively install_python "$@"
+}
+
+install_python() {
     local extra=${1:-} stamp wanted requirements
     stamp=$venv/.installed-$extra
     wanted=$(cat "$root/pyproject.toml" "$root/constraints.txt" | cksum)
@@ -131,7 +135,9 @@ print(*project["dependencies"], *project["optional-dependencies"].get(sys.argv[2
 }
 
 # build NAME [CMAKE_OPTION]...: brings build/NAME up to date.
-build() {
+build() { exclusively configure_and_build "$@"; }
+
+configure_and_build() {
     local folder=$root/build/$1
     shift
     # CMake's files hold absolute paths, so a checkout that has moved starts again.
@@ -148,10 +154,10 @@ build() {
 }
 
 # Two commands that start together must not build in one folder at once.
-lock() {
+exclusively() {
     mkdir -p "$root/build" || die "the checkout $root must be writable"
-    exec 9>"$root/build/.lock"
-    flock 9
+    {
+        flock 9
+        "$@"
+    } 9>"$root/build/.lock"
 }
-
-unlock() { exec 9>&-; }

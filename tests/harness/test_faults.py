@@ -2,7 +2,10 @@
 
 import pytest
 
-from support.cli import BRIEFLY, msetbench, refusal, rows_in, strict_json, toy_plugin
+from msetbench import catalog
+from msetbench.errors import CommandError
+from support.cli import BRIEFLY, ENVIRONMENT, msetbench, refusal, rows_in, strict_json, toy_plugin
+from support.native import BUILD
 
 
 def run(tmp_path, *plugins, status=1, extra=""):
@@ -119,3 +122,23 @@ def test_what_is_no_plugin_is_bad_input(tmp_path):
     assert "toy/plain, which is already loaded" in refusal(
         "list", "--plugin", twice[0], "--plugin", twice[1]
     )
+
+
+def test_a_builtin_plugin_that_does_not_load_is_no_typo(tmp_path):
+    (tmp_path / "plugins").mkdir()
+    for name in ("msetbench-runner", "plugins/yardsticks.so"):
+        (tmp_path / name).symlink_to(BUILD / name)
+    (tmp_path / "plugins" / "adhash.so").write_bytes(b"cut short")
+    env = ENVIRONMENT | {"MSETBENCH_NATIVE_DIR": str(tmp_path)}
+    msetbench("run", *BRIEFLY, "--no-report", "--out", tmp_path / "out", status=1, env=env)
+    assert [row["rounds"] for row in rows_in(tmp_path / "out")] == ["2", "2", "0"]
+    done = msetbench("digest", "--scheme", "adhash-4096", status=1, env=env)
+    assert "adhash.so: cannot load the plugin" in done.stderr
+
+
+def test_a_plugin_that_is_rebuilt_during_a_run_stops_it(tmp_path):
+    impl = catalog.load([toy_plugin(tmp_path)]).schemes["toy"].default
+    impl.require_unchanged()
+    toy_plugin(tmp_path)
+    with pytest.raises(CommandError, match="rebuilt or removed"):
+        impl.require_unchanged()

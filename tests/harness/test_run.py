@@ -210,6 +210,7 @@ def test_a_full_disk_loses_nothing(tmp_path, monkeypatch, reserve_is_enough):
         (["run", "--scheme", "ecmh-gls245"], "did you mean 'ecmh-gls254'?"),
         (["run", "--operation", "add-bach"], "did you mean 'add-batch'?"),
         (["run", "--impl", "clmull"], "did you mean 'clmul'?"),
+        (["run", "--operation", "digest", "--impl", "portable"], "no case left for the impl"),
         (["run", "--huge-pages", "requir"], "did you mean 'require'?"),
         (["run", "--rounds", "0"], "--rounds"),
         (["run", "--budget", "nan"], "--budget"),

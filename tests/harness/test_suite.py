@@ -79,6 +79,7 @@ def test_ordinary_variants_give_the_same_cases(cases, data):
         ("[16, 1024]", "[true]", 9, "not True"),
         ("[16, 1024]", "[]", 9, "at least 1 item"),
         ("batch_size = [16, 1024]", 'params = { kye = "00" }', 9, "did you mean 'key'?"),
+        ("batch_size = [16, 1024]", 'params = { key = "zz" }', 9, "pairs of hex digits"),
         ('schemes = ["adhash-4096"]\n', "", 4, "the key 'schemes' is missing"),
         ("[16, 1024]", "[16, 1024]\n[[benchmark]]\nschemes = 'nope'", 11, "unknown scheme 'nope'"),
         ("[16, 1024]", "1\nBATCH_SIZE = 2", 9, "two spellings"),
@@ -100,3 +101,16 @@ def test_broken_toml_gets_its_line(cases):
 def test_builtin_suites_plan(schemes, name):
     planned = plan.plan(suite.load(name), schemes, plan.Filters(), ad_hoc=False)
     assert len({case.id for case in planned}) == len(planned) > 2
+
+
+def test_a_repeated_case_keeps_the_stricter_targets(tmp_path, schemes):
+    (tmp_path / "s.toml").write_text(
+        '[[benchmark]]\nschemes = "blake2s"\nprecision = 0.5\nmin_samples = 5000'
+    )
+    unit, _ = plan.plan(suite.load(str(tmp_path / "s.toml")), schemes, plan.Filters(), ad_hoc=False)
+    assert (unit.measure.precision, unit.measure.min_samples) == (0.001, 5000)
+
+
+def test_a_named_scheme_without_a_case_gets_a_warning(cases, capsys):
+    cases(SWEEP.replace('"adhash-4096"', '"adhash-4096", "sha256"'))
+    assert "line 5: no case applies to sha256" in capsys.readouterr().err

@@ -2,10 +2,10 @@ import json
 
 from msetbench import native, results, store
 from msetbench.campaign import Campaign, Request, away_from
+from msetbench.case import Case
 from msetbench.catalog import matches
 from msetbench.errors import CommandError, UsageError
 from msetbench.native import Json
-from msetbench.plan import Case
 from msetbench.terminal import note, print_table, progress
 from msetbench_report import wording
 

@@ -71,7 +71,12 @@ class Run:
         live = [each for each in self.outcomes if not each.ended]
         note(f"Measuring {len(live)} cases in {method.rounds} rounds on CPU {cpus[0]}.")
         with away_from(cpus[0]), progress("measuring", len(live) * method.rounds) as advance:
-            measuring.measure(live, method, cpus, advance, self.checkpoint)
+
+            def after_each(name: str) -> None:
+                advance(name)
+                self.checkpoint()
+
+            measuring.measure(live, method, cpus, after_each)
         self.context["complete"] = True
 
 

@@ -37,13 +37,20 @@ Json describe(const Impl &impl) {
         operations.back()["composed"] = true;
     }
     Json params = Json::object();
-    for (const msb_param_info &each : impl.params) params[each.name] = text(each.summary);
+    Json types = Json::object();
+    for (const msb_param_info &each : impl.params) {
+        params[each.name] = text(each.summary);
+        types[each.name] = each.type == MSB_PARAM_INTEGER ? "integer"
+                           : each.type == MSB_PARAM_BYTES ? "bytes"
+                                                          : "text";
+    }
     return {{"name", impl.info.name},
             {"summary", text(impl.info.summary)},
             {"unavailable", text(impl.info.unavailable)},
             {"constant_time", text(impl.info.constant_time)},
             {"operations", operations},
-            {"params", params}};
+            {"params", params},
+            {"param_types", types}};
 }
 
 Json describe(const Scheme &scheme) {

@@ -6,6 +6,18 @@
 
 namespace msb {
 
+namespace {
+
+Bytes parse_hex_param(const std::string &name, const std::string &text) {
+    try {
+        return parse_hex_word(text);
+    } catch (const UsageError &error) {
+        throw UsageError("the parameter " + name + " has " + error.what());
+    }
+}
+
+} // namespace
+
 Params::Params(const Impl &impl, const std::vector<std::string> &settings) {
     for (const std::string &setting : settings) {
         const size_t equals = setting.find('=');
@@ -21,7 +33,7 @@ Params::Params(const Impl &impl, const std::vector<std::string> &settings) {
             value.integer = parse_integer(text, name);
         } else {
             storage_.push_back(std::make_shared<const Bytes>(
-                info->type == MSB_PARAM_BYTES ? parse_hex_word(text)
+                info->type == MSB_PARAM_BYTES ? parse_hex_param(name, text)
                                               : Bytes(text.begin(), text.end())));
             value.bytes = borrow(*storage_.back());
         }

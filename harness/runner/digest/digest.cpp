@@ -9,7 +9,7 @@ namespace msb {
 
 namespace {
 
-/// A batch of long elements is cut short at this size, which bounds the memory.
+/// A batch is cut short at this size, which bounds the memory.
 constexpr size_t most_batch_bytes = size_t{16} << 20;
 constexpr std::string_view blanks = " \t\r";
 
@@ -45,7 +45,8 @@ class Batch {
     }
 
     [[nodiscard]] bool full(size_t batch) const {
-        return items_.size() >= batch || bytes_.size() >= most_batch_bytes;
+        return items_.size() >= batch ||
+               bytes_.size() + items_.size() * sizeof(msb_bytes) >= most_batch_bytes;
     }
 
     void flush(State &state, const char *operation) {

@@ -11,6 +11,9 @@ namespace {
 
 /// A sample of an operation that consumes its state needs a state for each step.
 constexpr size_t most_states = 1024;
+/// An operation without items reads this many states in turn. On one alone, the branch predictor
+/// would learn a variable-time inversion by heart; on many more, they would leave the cache.
+constexpr size_t rotated_states = 8;
 
 class CallWorkload final : public Workload {
   public:
@@ -32,7 +35,10 @@ class CallWorkload final : public Workload {
         }
         if (operation_.same_as != nullptr) compare_with_twin(inputs, outputs, digest);
 
-        if (!has(MSB_OP_RANDOMIZED | MSB_OP_PROBE)) {
+        // Without `remove`, a multiset hash is fed another set than its peers are.
+        const bool comparable =
+            impl_.kind != MSB_KIND_MULTISET_HASH || !uses_set(operation_) || impl_.has("remove");
+        if (comparable && !has(MSB_OP_RANDOMIZED | MSB_OP_PROBE)) {
             evidence.fingerprint = Fingerprint().add(outputs).add(digest).text();
         }
         evidence.sizes["output_bytes"] = outputs.front().size();
@@ -42,7 +48,7 @@ class CallWorkload final : public Workload {
     }
 
     [[nodiscard]] Pace pace() const override {
-        Pace pace{.steps_per_pass = feed_.steps()};
+        Pace pace{.steps_per_pass = feed_.steps() * lasting_states()};
         if (has(MSB_OP_BATCH)) pace.units_per_step = feed_.width();
         if (has(MSB_OP_PROBE)) pace.units_per_step = feed_.inputs(0).repeats;
         if (has(MSB_OP_CONSUMES)) {
@@ -55,16 +61,16 @@ class CallWorkload final : public Workload {
     void prepare(size_t steps) override {
         if (outputs_.data() == nullptr) make_room({});
         if (has(MSB_OP_CONSUMES)) states_.clear();
-        while (states_.size() < (has(MSB_OP_CONSUMES) ? steps : 1)) {
-            states_.push_back(feed_.fresh_state());
+        while (states_.size() < (has(MSB_OP_CONSUMES) ? steps : lasting_states())) {
+            states_.push_back(feed_.fresh_state(static_cast<uint8_t>(states_.size())));
         }
+        if (has(MSB_OP_CONSUMES)) next_state_ = 0;
     }
 
     void run(size_t steps) override {
         const Inputs first = feed_.inputs(0);
         const size_t width = feed_.width();
         const size_t pass = feed_.steps();
-        const size_t state_stride = has(MSB_OP_CONSUMES) ? 1 : 0;
         // Independent items, and a probe's repeats, go many to a call.
         const bool joined = !has(MSB_OP_BATCH | MSB_OP_SINGLE | MSB_OP_WHOLE_SET | MSB_OP_NO_ITEMS |
                                  MSB_OP_CONSUMES);
@@ -77,19 +83,25 @@ class CallWorkload final : public Workload {
             call.count = now * (width + first.repeats);
             call.items = first.items.data() + next_step_ * width;
             if (!first.extras.empty()) call.extras = first.extras.data() + next_step_ * width;
-            const msb_status status = operation_.run(states_[done * state_stride].handle(), &call);
+            const msb_status status = operation_.run(states_[next_state_].handle(), &call);
             if (status != MSB_OK) [[unlikely]] {
                 grow_or_throw(status);
                 call.outputs = outputs_.data();
                 continue;
             }
             done += now;
+            next_state_ = next_state_ + 1 == states_.size() ? 0 : next_state_ + 1;
             next_step_ = next_step_ + now >= pass ? 0 : next_step_ + now;
         }
     }
 
   private:
     [[nodiscard]] bool has(uint32_t flags) const { return (operation_.flags & flags) != 0; }
+
+    [[nodiscard]] size_t lasting_states() const {
+        const bool reads_only_state = has(MSB_OP_NO_ITEMS) && !has(MSB_OP_NEEDS_OTHER);
+        return impl_.kind == MSB_KIND_MULTISET_HASH && reads_only_state ? rotated_states : 1;
+    }
 
     /// The outputs of one call on a fresh state, and the digest after it.
     [[nodiscard]] std::pair<ByteList, Bytes> outcome(const char *operation,
@@ -151,6 +163,7 @@ class CallWorkload final : public Workload {
     Block<msb_buffer> outputs_;
     size_t capacity_ = 0;
     size_t next_step_ = 0;
+    size_t next_state_ = 0;
 };
 
 } // namespace

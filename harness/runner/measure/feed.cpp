@@ -64,7 +64,9 @@ void Feed::make_pools(const Case &spec) {
         set_size != 0 || streams ? Pool::Layout::apart : Pool::Layout::overlapping;
     if (impl_.kind == MSB_KIND_ACCUMULATOR) layout = Pool::Layout::numbered;
     Arena &arena = factory_.host->arena();
-    if (set_size + outsiders != 0) elements_ = Pool(arena, shape, set_size + outsiders, layout);
+    const size_t count = set_size + outsiders;
+    if (count != 0) elements_ = Pool(arena, shape, streams ? wanted : count, layout);
+    if (streams && count > wanted) elements_.repeat_to(arena, count);
     set_ = elements_.items().first(set_size);
     if (!from_set) {
         items_ = elements_.items().subspan(set_size);
@@ -77,16 +79,16 @@ void Feed::make_pools(const Case &spec) {
     }
 }
 
-State Feed::fresh_state() const {
+State Feed::fresh_state(uint8_t variant) const {
     State state(factory_);
     if (saved_) {
         state.call("load", ByteList{*saved_});
     } else if (has(operation_, MSB_OP_NEEDS_SET | MSB_OP_MEMBERS)) {
         state.fill(set_);
-        // Some schemes skip an inversion as long as nothing was removed, which would flatter them.
-        if (impl_.kind == MSB_KIND_MULTISET_HASH && impl_.has("remove") && !set_.empty()) {
-            state.apply("add", {.items = set_.first(1)});
-            state.apply("remove", {.items = set_.first(1)});
+        if (impl_.kind == MSB_KIND_MULTISET_HASH) {
+            state.call("add", ByteList{{variant, 0}});
+            // Some schemes skip an inversion while nothing was removed, which would flatter them.
+            if (impl_.has("remove")) state.call("remove", ByteList{{variant, 1}});
         }
         if (has(operation_, MSB_OP_CONSUMES) && impl_.has("prepare") &&
             &operation_ != impl_.find("prepare")) {

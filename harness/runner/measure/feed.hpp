@@ -14,7 +14,8 @@ class Feed {
     Feed(Factory factory, const Case &spec);
 
     /// A state as the operation must find it.
-    [[nodiscard]] State fresh_state() const;
+    /// Each `variant` of a multiset hash's set holds slightly different elements.
+    [[nodiscard]] State fresh_state(uint8_t variant = 0) const;
 
     /// How many items one call gets, at least.
     [[nodiscard]] size_t width() const { return width_; }

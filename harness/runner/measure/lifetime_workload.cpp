@@ -20,7 +20,8 @@ class LifetimeWorkload final : public Workload {
         // Small sets take turns, so that tables are read as evenly as in a long stream.
         const size_t cached = Pool::cached_bytes / std::max<size_t>(spec.longest, 1);
         sets_ = std::max<size_t>(std::min(spec.pool_size, cached) / set_size_, 1);
-        pool_ = Pool(factory.host->arena(), spec, sets_ * set_size_, Pool::Layout::apart);
+        pool_ =
+            Pool(factory.host->arena(), spec, sets_ * set_size_, Pool::Layout::apart, set_size_);
     }
 
     Evidence prove() override {

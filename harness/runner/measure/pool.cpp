@@ -7,7 +7,7 @@
 
 namespace msb {
 
-Pool::Pool(Arena &arena, const Case &spec, size_t count, Layout layout) {
+Pool::Pool(Arena &arena, const Case &spec, size_t count, Layout layout, size_t group) {
     const size_t stride = std::max<size_t>(spec.longest, 1);
     const size_t slots =
         layout == Layout::overlapping ? std::clamp<size_t>(cached_bytes / stride, 1, count) : count;
@@ -33,9 +33,9 @@ Pool::Pool(Arena &arena, const Case &spec, size_t count, Layout layout) {
         item = {start, random.between(spec.shortest, spec.longest)};
         if (layout == Layout::numbered) {
             std::memcpy(start, &i, number_bytes);
-        } else if (i > 0 && random.chance(spec.duplicates)) {
+        } else if (i % group > 0 && random.chance(spec.duplicates)) {
             // A copy where there is room for one, so that repeats are no cheaper to read.
-            const msb_bytes earlier = items_.data()[random.between(0, i - 1)];
+            const msb_bytes earlier = items_.data()[random.between(i - i % group, i - 1)];
             if (slots == count) std::memcpy(start, earlier.data, earlier.size);
             item = {slots == count ? start : earlier.data, earlier.size};
         }
@@ -51,6 +51,12 @@ Pool::Pool(Arena &arena, const ByteList &contents) : items_(arena, contents.size
         items_.data()[i] = {next, contents[i].size()};
         next = std::ranges::copy(contents[i], next).out;
     }
+}
+
+void Pool::repeat_to(Arena &arena, size_t count) {
+    Block<msb_bytes> longer(arena, count);
+    for (size_t i = 0; i < count; ++i) longer.data()[i] = items()[i % items().size()];
+    items_ = std::move(longer);
 }
 
 } // namespace msb

@@ -38,8 +38,12 @@ class Pool {
 
     Pool() = default;
     /// Seeded elements with the case's lengths and duplicates. Throws Refusal if none can exist.
-    Pool(Arena &arena, const Case &spec, size_t count, Layout layout);
+    /// A repeat is of an element in its own run of `group` elements.
+    Pool(Arena &arena, const Case &spec, size_t count, Layout layout, size_t group = SIZE_MAX);
     Pool(Arena &arena, const ByteList &contents);
+
+    /// Starts over with the same elements, until there are `count`.
+    void repeat_to(Arena &arena, size_t count);
 
     [[nodiscard]] std::span<const msb_bytes> items() const { return items_.span(); }
 
