@@ -17,10 +17,14 @@ void Hash::start_counting(ByteView element) {
     std::ranges::copy(element, counted_.data() + sizeof(uint32_t));
 }
 
+void Hash::counted_digest(uint32_t counter, uint8_t *out) {
+    store_big_endian(counter, counted_.data());
+    digest(counted_, out);
+}
+
 uint64_t Hash::counted_word(uint32_t counter) {
     std::array<uint8_t, max_bytes> out{};
-    store_big_endian(counter, counted_.data());
-    digest(counted_, out.data());
+    counted_digest(counter, out.data());
     return load_big_endian<uint64_t>(out.data());
 }
 
@@ -35,7 +39,9 @@ struct Sha1Calls {
     static constexpr auto init = SHA1_Init;
     static constexpr auto update = SHA1_Update;
     static constexpr auto finish = SHA1_Final;
-    static uint64_t first_word(const Context &state) { return uint64_t{state.h0} << 32 | state.h1; }
+    static std::array<uint32_t, 5> chaining_value(const Context &state) {
+        return {state.h0, state.h1, state.h2, state.h3, state.h4};
+    }
 };
 
 struct Sha256Calls {
@@ -43,10 +49,16 @@ struct Sha256Calls {
     static constexpr auto init = SHA256_Init;
     static constexpr auto update = SHA256_Update;
     static constexpr auto finish = SHA256_Final;
-    static uint64_t first_word(const Context &state) {
-        return uint64_t{state.h[0]} << 32 | state.h[1];
-    }
+    static auto chaining_value(const Context &state) { return std::to_array(state.h); }
 };
+
+template <size_t Count> uint64_t first_word(const std::array<uint32_t, Count> &words) {
+    return uint64_t{words[0]} << 32 | words[1];
+}
+
+template <size_t Count> void write(const std::array<uint32_t, Count> &words, uint8_t *out) {
+    for (size_t i = 0; i < Count; ++i) store_big_endian(words[i], out + sizeof(uint32_t) * i);
+}
 
 constexpr size_t block_bytes = 64;
 
@@ -60,6 +72,8 @@ void pad(Bytes &message, size_t before) {
 }
 
 template <class Calls> class MerkleDamgard final : public Hash {
+    using Words = decltype(Calls::chaining_value({}));
+
   public:
     void digest(ByteView message, uint8_t *out) override {
         typename Calls::Context context;
@@ -73,14 +87,16 @@ template <class Calls> class MerkleDamgard final : public Hash {
         pad(counted_, 0);
     }
 
-    uint64_t counted_word(uint32_t counter) override {
+    void counted_digest(uint32_t counter, uint8_t *out) override { write(counted(counter), out); }
+    uint64_t counted_word(uint32_t counter) override { return first_word(counted(counter)); }
+
+  private:
+    Words counted(uint32_t counter) {
         store_big_endian(counter, counted_.data());
         typename Calls::Context context;
         absorb(counted_, context);
-        return Calls::first_word(context);
+        return Calls::chaining_value(context);
     }
-
-  private:
     static void absorb(ByteView message, typename Calls::Context &context) {
         check(Calls::init(&context));
         check(Calls::update(&context, message.data(), message.size()));
@@ -105,7 +121,7 @@ class HmacSha1 final : public Hash {
     void digest(ByteView message, uint8_t *out) override {
         SHA_CTX context = after(inner_, message);
         check(SHA1_Final(inner_digest_.data(), &context));
-        write_chaining_value(after(outer_, inner_digest_), out);
+        write(outer_digest(), out);
     }
 
     void start_counting(ByteView element) override {
@@ -113,14 +129,12 @@ class HmacSha1 final : public Hash {
         pad(counted_, block_bytes);
     }
 
-    uint64_t counted_word(uint32_t counter) override {
-        store_big_endian(counter, counted_.data());
-        write_chaining_value(after(inner_, counted_), inner_digest_.data());
-        return Sha1Calls::first_word(after(outer_, inner_digest_));
-    }
+    void counted_digest(uint32_t counter, uint8_t *out) override { write(counted(counter), out); }
+    uint64_t counted_word(uint32_t counter) override { return first_word(counted(counter)); }
 
   private:
     using Block = std::array<uint8_t, block_bytes>;
+    using Words = std::array<uint32_t, 5>;
 
     static SHA_CTX after(SHA_CTX context, ByteView message) {
         check(SHA1_Update(&context, message.data(), message.size()));
@@ -132,11 +146,11 @@ class HmacSha1 final : public Hash {
         check(SHA1_Init(&context));
         return after(context, key);
     }
-    static void write_chaining_value(const SHA_CTX &state, uint8_t *out) {
-        for (const uint32_t word : {state.h0, state.h1, state.h2, state.h3, state.h4}) {
-            store_big_endian(word, out);
-            out += sizeof word;
-        }
+    Words outer_digest() { return Sha1Calls::chaining_value(after(outer_, inner_digest_)); }
+    Words counted(uint32_t counter) {
+        store_big_endian(counter, counted_.data());
+        write(Sha1Calls::chaining_value(after(inner_, counted_)), inner_digest_.data());
+        return outer_digest();
     }
 
     SHA_CTX inner_{};
@@ -194,13 +208,13 @@ std::unique_ptr<Hash> hmac_sha1(const sdk::Params &params) {
     return std::make_unique<HmacSha1>(params.bytes("key").value_or(bytes_of(default_hmac_key)));
 }
 
-std::unique_ptr<Xof> shake128() { return std::make_unique<Shake>("SHAKE128"); }
-std::unique_ptr<Xof> shake256() { return std::make_unique<Shake>("SHAKE256"); }
+std::unique_ptr<Xof> shake128(const sdk::Params &) { return std::make_unique<Shake>("SHAKE128"); }
+std::unique_ptr<Xof> shake256(const sdk::Params &) { return std::make_unique<Shake>("SHAKE256"); }
 
 } // namespace
 
 const HashKind openssl_sha1{"sha1", "SHA-1", SHA_DIGEST_LENGTH, unkeyed<MerkleDamgard<Sha1Calls>>};
-const HashKind openssl_hmac_sha1{"hmac-sha1", "HMAC-SHA-1", SHA_DIGEST_LENGTH, hmac_sha1};
+const HashKind openssl_hmac_sha1{"hmac-sha1", "HMAC-SHA-1", SHA_DIGEST_LENGTH, hmac_sha1, true};
 const HashKind openssl_sha256{"sha256", "SHA-256", SHA256_DIGEST_LENGTH,
                               unkeyed<MerkleDamgard<Sha256Calls>>};
 const HashKind openssl_sha3{"sha3", "SHA3-256", 32, unkeyed<Sha3>};

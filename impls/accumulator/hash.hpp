@@ -14,10 +14,12 @@ class Hash {
     /// Writes HashKind::bytes bytes.
     virtual void digest(ByteView message, uint8_t *out) = 0;
 
-    /// Sets the element for `counted_word`. A hash overrides both if it can save work around its
-    /// compression function when only the counter changes.
+    /// Sets the element for the two calls below. A hash overrides all three if it can save work
+    /// around its compression function when only the counter changes.
     virtual void start_counting(ByteView element);
-    /// The first 8 bytes of the digest of the counter and then the element. All is big-endian.
+    /// The digest of the big-endian counter and then the element.
+    virtual void counted_digest(uint32_t counter, uint8_t *out);
+    /// Its first 8 bytes, big-endian.
     virtual uint64_t counted_word(uint32_t counter);
 
   protected:
@@ -30,6 +32,7 @@ struct HashKind {
     const char *name; ///< As prose spells it
     size_t bytes;
     std::unique_ptr<Hash> (*make)(const sdk::Params &);
+    bool keyed = false; ///< Whether `make` reads the parameter `key`
 };
 
 /// An extendable-output function: a shorter output is the start of a longer one.
@@ -44,7 +47,7 @@ struct XofKind {
     const char *id;
     const char *name;
     unsigned security_bits;
-    std::unique_ptr<Xof> (*make)();
+    std::unique_ptr<Xof> (*make)(const sdk::Params &);
 };
 
 /// The key of HMAC when the parameter `key` is not given. It is public, so it hides nothing.

@@ -19,14 +19,20 @@ class Bits {
         std::fill_n(memory_.get(), bytes, 0);
         ones_ = 0;
     }
-    void assign(sdk::ByteView bytes) {
+    /// Each byte is XORed with `flip`, here and in `write`.
+    void assign(sdk::ByteView bytes, uint8_t flip) {
         resize(bytes.size());
-        std::ranges::copy(bytes, memory_.get());
-        ones_ = 0;
-        for (const uint8_t byte : bytes) ones_ += std::popcount(byte);
+        std::ranges::transform(bytes, memory_.get(), [=](uint8_t byte) { return byte ^ flip; });
+        uint64_t ones = 0;
+        for (const uint8_t byte : std::span(memory_.get(), bytes_)) ones += std::popcount(byte);
+        ones_ = ones;
+    }
+    void write(uint8_t *out, uint8_t flip) const {
+        std::transform(memory_.get(), memory_.get() + bytes_, out,
+                       [=](uint8_t byte) { return byte ^ flip; });
     }
 
-    [[nodiscard]] sdk::ByteView bytes() const { return {memory_.get(), bytes_}; }
+    [[nodiscard]] size_t bytes() const { return bytes_; }
     [[nodiscard]] uint64_t size() const { return uint64_t{8} * bytes_; }
     [[nodiscard]] uint64_t ones() const { return ones_; }
     [[nodiscard]] bool test(uint64_t i) const { return (memory_[i / 8] >> i % 8 & 1) != 0; }

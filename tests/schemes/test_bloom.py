@@ -1,120 +1,69 @@
-"""What is particular to the Bloom filter."""
+"""What is particular to the Bloom filters."""
 
-import itertools
 import math
 import struct
 
 import pytest
 
-from models.accumulators import Bloom
-from support.native import RefusedError, Session
+from models.filters import Bloom
+from support.native import RefusedError, Session, schemes
 
 pytestmark = pytest.mark.native
 
-MODEL = Bloom()
-
-
-@pytest.fixture
-def state():
-    with Session(MODEL.plugin, MODEL.id, MODEL.impl) as session:
-        yield session
+HMAC = "bloom-128-hmac-sha1"
 
 
 def numbered(count):
     return [b"%d" % i for i in range(count)]
 
 
-def ones(value):
-    return int.from_bytes(value).bit_count()
+@pytest.mark.parametrize("scheme", ["bloom-128-sha1", "bloom-128-sha256", "bloom-128-shake128"])
+def test_the_paper_s_filter_has_its_size_and_is_half_full(scheme):
+    with Session("bloom", scheme, "openssl") as state:
+        state.call("build", numbered(1000))
+        set_bits, bits = struct.unpack(">QQ", state.call("fill")[0])
+        exact = 1000 * 128 / math.log(2)
+        assert math.floor(exact) == 184_664
+        assert bits == 8 * len(state.digest()) == 8 * math.ceil(exact / 8)
+        assert set_bits / bits == pytest.approx(0.5, abs=0.003)
+        with pytest.raises(RefusedError, match=r"overfull.*capacity of 1000 "):
+            state.call("add", [b"one more"])
 
 
-@pytest.mark.parametrize("count", [0, 1, 2, 9, 100])
-def test_without_a_capacity_the_distinct_elements_set_the_size(state, count):
-    state.call("build", numbered(count) * 2)
-    value = state.digest()
-    assert value == MODEL.digest(numbered(count))
-    state.new()
-    state.call("decode", [value])
-    assert state.digest() == value
+def test_an_overfull_saved_state_of_the_first_release_loads_but_goes_no_further():
+    model, members = Bloom(capacity=10), numbered(16)
+    with Session("bloom", model.id, "openssl") as state:
+        state.call("load", [model.save(members)])
+        assert state.call("verify", members) == [b"\1"] * 16
+        state.call("add", members)
+        for operation, item in ("add", b"new"), ("decode", model.digest(members)):
+            with pytest.raises(RefusedError, match="overfull"):
+                state.call(operation, [item])
+        assert state.call("save") == [model.save(members)]
+        state.call("load", [model.seal(model.value(range(1280), 10))])
+        with pytest.raises(RefusedError, match="overfull"):
+            state.call("load", [model.seal(model.value(range(1281), 10))])
 
 
-def test_the_paper_s_filter_has_its_size_and_is_half_full(state):
-    state.call("build", numbered(1000))
-    set_bits, bits = struct.unpack(">QQ", state.call("fill")[0])
-    assert bits == 184_664 + 8 == 8 * math.ceil(1000 * 128 / math.log(2) / 8)
-    assert set_bits == ones(state.digest())
-    assert set_bits / bits == pytest.approx(0.5, abs=0.003)
+@pytest.mark.parametrize("length", [0, 1, 63, 64, 65, 200])
+def test_hmac_takes_a_key_of_any_length(length):
+    model = Bloom(hash_id="hmac-sha1", key=bytes(range(1, length + 1)))
+    with Session("bloom", HMAC, "openssl", key=model.key) as state:
+        state.call("build", numbered(2))
+        assert state.call("save") == [model.save(numbered(2))]
 
 
-def test_each_of_an_element_s_bits_is_needed(state):
-    value = MODEL.digest([b"a"])
-    for index in MODEL.indices(b"a", 8 * len(value)):
-        lacking = int.from_bytes(value, "little") ^ 1 << index
-        state.call("decode", [lacking.to_bytes(len(value), "little")])
-        assert state.call("verify", [b"a"]) == [b"\0"]
+def test_a_state_saved_under_another_key_is_refused():
+    with Session("bloom", HMAC, "openssl") as state:
+        saved = state.call("save")
+        state.new(key=b"another")
+        with pytest.raises(RefusedError, match="other parameters"):
+            state.call("load", saved)
 
 
-def test_overfilling_is_refused_at_the_same_set_by_every_operation(state):
-    model = Bloom(10)
-    limit = next(n for n in itertools.count() if ones(model.digest(numbered(n + 1))) > 10 * 128)
-    fits, too_many = numbered(limit), numbered(limit + 1)
-    state.new(capacity=10)
-    state.call("build", fits[:5])
-    before = state.digest(), state.call("fill")
-    for operation, items in [
-        ("add", too_many),
-        ("build", too_many),
-        ("decode", [model.digest(too_many)]),
-        ("load", [model.save(too_many)]),
-    ]:
-        with pytest.raises(RefusedError, match=r"overfull.*capacity of 10 "):
-            state.call(operation, items)
-        assert (state.digest(), state.call("fill")) == before
-    state.call("add", fits)
-    assert state.digest() == model.digest(fits)
-
-
-def test_the_limit_is_k_bits_for_each_element_of_the_capacity(state):
-    state.call("decode", [b"\xff" * 16 + bytes(8)])
-    with pytest.raises(RefusedError, match="overfull"):
-        state.call("decode", [b"\xff" * 16 + b"\1" + bytes(7)])
-
-
-def test_a_value_must_have_the_size_of_some_capacity(state):
-    sizes = {MODEL.size(capacity) for capacity in range(1, 20)}
-    for size in range(max(sizes) + 1):
-        if size in sizes:
-            state.call("decode", [bytes(size)])
-        else:
-            with pytest.raises(RefusedError, match="any capacity"):
-                state.call("decode", [bytes(size)])
-    state.new(capacity=2)
-    with pytest.raises(RefusedError, match="capacity 2"):
-        state.call("decode", [bytes(MODEL.size(3))])
-
-
-def test_a_decoded_filter_can_grow(state):
-    state.call("decode", [Bloom(4).digest([b"a"])])
-    state.call("add", [b"b"])
-    assert state.digest() == Bloom(4).digest([b"a", b"b"])
-
-
-@pytest.mark.parametrize("capacity", [0, -1, 10**8 + 1])
-def test_capacities_out_of_range_are_refused(state, capacity):
-    with pytest.raises(RefusedError, match="capacity must be from 1"):
-        state.new(capacity=capacity)
-
-
-def test_chosen_members_make_a_non_member_verify_as_the_metadata_says(state):
-    bits = 8 * MODEL.size(128)
-    missing, members = MODEL.indices(b"stranger", bits), []
-    for candidate in numbered(2000):
-        if covered := missing & MODEL.indices(candidate, bits):
-            missing -= covered
-            members.append(candidate)
-        if not missing:
-            break
-    assert len(members) <= 128
-    state.new(capacity=128)
-    state.call("build", members)
-    assert state.call("verify", [b"stranger"]) == [b"\1"]
+def test_no_scheme_claims_more_security_than_its_hash_has():
+    claimed = {name: scheme["security_bits"] for name, scheme in schemes("bloom").items()}
+    assert {bits for name, bits in claimed.items() if "-128-" in name} == {128}
+    for name, bits in claimed.items():
+        if "-128-" not in name:
+            assert bits == (160 if name.endswith("sha1") else 256)

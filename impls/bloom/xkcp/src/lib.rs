@@ -1,0 +1,1 @@
+//! Empty: this crate only names the release of XKCP to fetch.
