@@ -78,4 +78,5 @@ class Case:
             "precision": self.measure.precision,
             "least_samples": max(math.ceil(self.measure.min_samples / rounds), 8),
             "budget_seconds": self.measure.budget_seconds / rounds,
+            "whole_budget_seconds": self.measure.budget_seconds,
         }

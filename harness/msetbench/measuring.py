@@ -1,6 +1,8 @@
 """Measures cases in interleaved rounds, with a fresh process for each scheme and round."""
 
+import contextlib
 import random
+import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -22,9 +24,17 @@ class Outcome:
     rounds: list[Round] = field(default_factory=list)
     sizes: dict[str, int] = field(default_factory=dict)
     fingerprint: str = ""
+    stash: str = ""
+    """A file in which the runner may keep slow set-up for later rounds."""
     ended: str = ""
     """`failed` or `skipped`, once it is clear that the case gives no figure."""
     reason: str = ""
+
+    @property
+    def out_of_time(self) -> bool:
+        """A round takes at least one sample, so slow calls can use up the later rounds' time."""
+        spent = sum(each.ns * each.units_per_sample * each.samples for each in self.rounds)
+        return spent >= 1e9 * self.case.measure.budget_seconds
 
     def end(self, status: str, reason: str) -> None:
         self.ended, self.reason = status, reason
@@ -45,7 +55,8 @@ def _run_process(
 ) -> list[Outcome]:
     """Returns the cases that are still to run because the process died before them."""
     waiting = list(outcomes)
-    job = job | {"cases": [each.case.job(prove=not each.rounds) for each in outcomes]}
+    cases = [each.case.job(prove=not each.rounds) | {"stash": each.stash} for each in outcomes]
+    job = job | {"cases": cases}
     problem = "exited early with status 0"
     try:
         for event in native.events(["measure"], job, hang_seconds):
@@ -81,6 +92,21 @@ def measure(
     advance: Callable[[str], None],
 ) -> None:
     """Fills in the outcomes. `advance` is called once for each case and round."""
+    with contextlib.ExitStack() as stack:
+        # With no room for a scratch folder, each round repeats its set-up.
+        with contextlib.suppress(OSError):
+            scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="msetbench-"))
+            for number, each in enumerate(outcomes):
+                each.stash = f"{scratch}/{number}"
+        _run_rounds(outcomes, method, cpus, advance)
+
+
+def _run_rounds(
+    outcomes: Sequence[Outcome],
+    method: Measure,
+    cpus: Sequence[int],
+    advance: Callable[[str], None],
+) -> None:
     groups: defaultdict[tuple[str, str], list[Outcome]] = defaultdict(list)
     for each in outcomes:
         groups[each.case.impl.scheme, each.case.huge_pages or method.huge_pages].append(each)
@@ -90,7 +116,8 @@ def measure(
         # periodic disturbance.
         shuffler = random.Random(number)
         for (_, huge_pages), group in shuffler.sample(list(groups.items()), len(groups)):
-            waiting = [each for each in shuffler.sample(group, len(group)) if not each.ended]
+            shuffled = shuffler.sample(group, len(group))
+            waiting = [each for each in shuffled if not (each.ended or each.out_of_time)]
             for _ in range(len(group) - len(waiting)):
                 advance("")
             job = {"round": number, "cpus": cpus, "fence": method.fence, "huge_pages": huge_pages}

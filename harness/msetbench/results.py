@@ -18,7 +18,7 @@ COLUMNS = (
     *("case_id", "scheme", "impl", "operation", "element_bytes", "batch_size", "set_size"),
     *("threads", "params", "statistic", "ns", "ticks", "cycles", "ci_low_ns", "ci_high_ns"),
     *("samples", "status", "reason", "rounds", "cycles_source", "huge_pages", "trapdoor"),
-    *("digest_bytes", "output_bytes", "extra_bytes"),
+    *("digest_bytes", "output_bytes", "extra_bytes", "inputs"),
 )
 
 _SHORTFALLS = {
@@ -34,7 +34,8 @@ def _status(outcome: Outcome) -> tuple[str, str]:
     if done == 0:
         return "skipped", "the run stopped before this case"
     if done < planned:
-        return "unconverged", f"the run stopped after {done} of {planned} rounds"
+        why = _SHORTFALLS["budget"] if outcome.out_of_time else "the run stopped"
+        return "unconverged", f"{why} after {done} of {planned} rounds"
     shortfalls = Counter(each.shortfall for each in outcome.rounds if each.shortfall)
     reasons = [f"{_SHORTFALLS[why]} in {n} of {done} rounds" for why, n in shortfalls.items()]
     return "unconverged" if reasons else "ok", "; ".join(reasons)

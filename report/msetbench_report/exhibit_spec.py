@@ -37,6 +37,8 @@ class Series(_Table):
     where: Where = {}
     by: str | None = None
     value: Value | None = None
+    factors: bool = False
+    """The figures are ratios, and have no unit."""
     figures: list[tuple[str, PositiveFloat]] | None = None
     """Stated figures for the rows of these names, in place of measured ones."""
     ratio: tuple[str, str] | None = None

@@ -108,7 +108,7 @@ def pivot(run: Run, exhibit: Exhibit) -> dict[str, Column]:
     measured = False
     for series in exhibit.series:
         if series.figures is not None:
-            unit = series.value or exhibit.value
+            unit = "ratio" if series.factors else series.value or exhibit.value
             columns[series.label] = {key: Cell(value, unit) for key, value in series.figures}
         elif series.ratio is not None:
             top, bottom = (columns.get(label, {}) for label in series.ratio)

@@ -45,10 +45,23 @@ def test_known_answers_laws_and_agreement(plugin, scheme):
 
 def test_the_timer_gives_a_figure():
     case = {
-        "id": "a", "plugin": plugin_path("yardsticks"), "scheme": "sha256", "impl": "openssl",
-        "operation": "hash", "shortest": 32, "longest": 32, "batch_size": 1, "set_size": 0,
-        "threads": 1, "duplicates": 0, "params": [], "prove": True, "precision": 0.1,
-        "least_samples": 8, "budget_seconds": 0.2,
+        "id": "a",
+        "plugin": plugin_path("yardsticks"),
+        "scheme": "sha256",
+        "impl": "openssl",
+        "operation": "hash",
+        "shortest": 32,
+        "longest": 32,
+        "batch_size": 1,
+        "set_size": 0,
+        "threads": 1,
+        "duplicates": 0,
+        "params": [],
+        "prove": True,
+        "precision": 0.1,
+        "least_samples": 8,
+        "budget_seconds": 0.2,
+        "whole_budget_seconds": 0.2,
     }
     cpus = sorted(os.sched_getaffinity(0))
     job = {"round": 0, "cpus": cpus, "fence": "lfence", "huge_pages": "off", "cases": [case]}

@@ -224,3 +224,19 @@ def test_a_full_disk_loses_nothing(tmp_path, monkeypatch, reserve_is_enough):
 def test_bad_input_gets_one_line_and_leaves_nothing(tmp_path, arguments, message):
     assert message in refusal(*arguments, cwd=tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_slow_case_stops_at_its_budget_and_slow_set_up_is_kept(tmp_path):
+    suite = tmp_path / "slow.toml"
+    suite.write_text("""
+        [[benchmark]]
+        schemes = "rsa-2048-sha256"
+        operations = ["build", "verify"]
+        set_size = 1000
+    """)
+    msetbench("run", suite, "--budget", 0.05, "--no-report", "--out", tmp_path / "out")
+    build, verify = rows_in(tmp_path / "out")[2:]
+    assert build["reason"] == "the time budget ran out after 1 of 8 rounds"
+    assert (build["samples"], build["ci_low_ns"]) == ("1", "")
+    assert int(verify["rounds"]) > 1
+    assert (verify["inputs"], verify["extra_bytes"]) == ("1", "256")

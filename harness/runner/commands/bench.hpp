@@ -45,7 +45,9 @@ struct Entry {
                .threads = entry.at("threads"),
                .duplicates = entry.at("duplicates"),
                .seconds_for_inputs = entry.at("budget_seconds").get<double>() / 2,
-               .seed = bench.job.at("round")} {}
+               .seconds_for_whole_set = entry.at("whole_budget_seconds"),
+               .seed = bench.job.at("round"),
+               .stash = entry.value("stash", "")} {}
 
     Plugin plugin;
     const Impl &impl;

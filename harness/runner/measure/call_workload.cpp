@@ -41,6 +41,7 @@ class CallWorkload final : public Workload {
         if (comparable && !has(MSB_OP_RANDOMIZED | MSB_OP_PROBE)) {
             evidence.fingerprint = Fingerprint().add(outputs).add(digest).text();
         }
+        evidence.sizes["inputs"] = feed_.steps() * feed_.width();
         evidence.sizes["output_bytes"] = outputs.front().size();
         if (uses_set(operation_)) evidence.sizes["digest_bytes"] = digest.size();
         if (!inputs.extras.empty()) evidence.sizes["extra_bytes"] = inputs.extras.front().size;

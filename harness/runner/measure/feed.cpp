@@ -2,13 +2,23 @@
 
 #include "core/errors.hpp"
 #include "core/kinds.hpp"
+#include "measure/stash.hpp"
 
 #include <algorithm>
 #include <chrono>
+#include <cstring>
 
 namespace msb {
 
 namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr double slow_set_up_seconds = 0.25;
+
+double seconds_since(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
 
 bool has(const msb_operation &operation, uint32_t flags) { return (operation.flags & flags) != 0; }
 
@@ -27,22 +37,49 @@ const msb_operation &first_source(const Impl &impl, const msb_operation &operati
 
 } // namespace
 
-Feed::Feed(Factory factory, const Case &spec)
+Feed::Feed(Factory factory, Case spec)
     : factory_(std::move(factory)), impl_(*factory_.impl),
       operation_(impl_.operation(spec.operation)), width_(width_of(operation_, spec)) {
+    std::optional<std::vector<ByteList>> made = unstash(spec.stash);
+    if (made) std::memcpy(&spec.seed, made->at(seed).at(0).data(), sizeof spec.seed);
     make_pools(spec);
     if (has(operation_, MSB_OP_NEEDS_OTHER)) {
         other_.emplace(factory_).fill(other_elements_.items());
     }
+    if (!made) made = set_up(spec);
+
+    std::vector<ByteList> &lists = *made;
+    if (!lists[snapshot].empty()) saved_ = std::move(lists[snapshot].front());
+    origins_ = std::move(lists[origin]);
+    if (lists[derived_items].empty()) return;
+    derived_items_ = Pool(factory_.host->arena(), lists[derived_items]);
+    derived_extras_ = Pool(factory_.host->arena(), lists[derived_extras]);
+    items_ = derived_items_.items();
+}
+
+std::vector<ByteList> Feed::set_up(const Case &spec) {
+    std::vector<ByteList> lists(parts);
     const bool derives = operation_.items_from != nullptr || operation_.extras_from != nullptr;
     // Loading an accumulator is far quicker than building it. A multiset hash is filled again,
     // because loading would skip the folding that its `digest` or `merge` is being timed for.
-    const bool snapshot = impl_.kind == MSB_KIND_ACCUMULATOR && impl_.has("load") &&
-                          has(operation_, MSB_OP_NEEDS_SET | MSB_OP_MEMBERS);
-    if (!derives && !snapshot) return;
+    const bool saves = impl_.kind == MSB_KIND_ACCUMULATOR && impl_.has("load") &&
+                       has(operation_, MSB_OP_NEEDS_SET | MSB_OP_MEMBERS);
+    if (!derives && !saves) return lists;
+
+    const Clock::time_point start = Clock::now();
     State state = fresh_state();
-    if (snapshot) saved_ = state.call("save").front();
-    if (derives) derive_inputs(state, spec);
+    whole_set_is_affordable_ = seconds_since(start) <= spec.seconds_for_whole_set;
+    if (saves) lists[snapshot] = state.call("save");
+    if (derives) derive_inputs(state, spec, lists[derived_items], lists[derived_extras]);
+    lists[origin] = origins_;
+
+    // Quick set-up is repeated instead, which gives each round inputs of its own.
+    if (saves && !spec.stash.empty() && seconds_since(start) > slow_set_up_seconds) {
+        const auto *bytes = reinterpret_cast<const uint8_t *>(&spec.seed);
+        lists[seed].emplace_back(bytes, bytes + sizeof spec.seed);
+        stash(spec.stash, lists);
+    }
+    return lists;
 }
 
 void Feed::make_pools(const Case &spec) {
@@ -114,7 +151,8 @@ Bytes Feed::produce(State &state, const msb_operation &source, const Bytes &item
         if (impl_.kind == MSB_KIND_MULTISET_HASH) state.call("add", ByteList{item});
         return state.call(source.name).front();
     }
-    if (has(operation_, MSB_OP_MEMBERS) && source.items_from == nullptr) {
+    if (whole_set_is_affordable_ && has(operation_, MSB_OP_MEMBERS) &&
+        source.items_from == nullptr) {
         // All witnesses at once, where the scheme can do that without a trapdoor.
         for (const msb_operation &each : impl_.operations) {
             if (!has(each, MSB_OP_WHOLE_SET) || has(each, MSB_OP_TRAPDOOR) ||
@@ -133,14 +171,14 @@ Bytes Feed::produce(State &state, const msb_operation &source, const Bytes &item
     return state.call(source.name, ByteList{item}, extras).front();
 }
 
-void Feed::derive_inputs(State &state, const Case &spec) {
-    using Clock = std::chrono::steady_clock;
-    const auto deadline = Clock::now() + std::chrono::duration<double>(spec.seconds_for_inputs);
-    ByteList items;
-    ByteList extras;
+void Feed::derive_inputs(State &state, const Case &spec, ByteList &items, ByteList &extras) {
+    Clock::time_point start = Clock::now();
     size_t bytes = 0;
     for (size_t i = 0; i < items_.size(); ++i) {
-        if (i > 0 && i % width_ == 0 && (Clock::now() > deadline || bytes > Pool::cached_bytes)) {
+        // What made all outputs at once has left the rest cheap to take.
+        if (i == 1 && !whole_set_outputs_.empty()) start = Clock::now();
+        if (i > 0 && i % width_ == 0 &&
+            (seconds_since(start) > spec.seconds_for_inputs || bytes > Pool::cached_bytes)) {
             break;
         }
         items.push_back(item_for(state, operation_, copy_of(items_[i]), i));
@@ -150,9 +188,6 @@ void Feed::derive_inputs(State &state, const Case &spec) {
                 produce(state, impl_.operation(operation_.extras_from), items.back(), i));
         }
     }
-    derived_items_ = Pool(factory_.host->arena(), items);
-    derived_extras_ = Pool(factory_.host->arena(), extras);
-    items_ = derived_items_.items();
 }
 
 Inputs Feed::inputs(size_t step) const {

@@ -11,7 +11,7 @@ class Feed {
   public:
     using Items = std::span<const msb_bytes>;
 
-    Feed(Factory factory, const Case &spec);
+    Feed(Factory factory, Case spec);
 
     /// A state as the operation must find it.
     /// Each `variant` of a multiset hash's set holds slightly different elements.
@@ -27,7 +27,10 @@ class Feed {
 
   private:
     void make_pools(const Case &spec);
-    void derive_inputs(State &state, const Case &spec);
+    /// The lists of a stash. The last three are empty unless inputs are derived.
+    enum Part { seed, snapshot, derived_items, derived_extras, origin, parts };
+    std::vector<ByteList> set_up(const Case &spec);
+    void derive_inputs(State &state, const Case &spec, ByteList &items, ByteList &extras);
     Bytes produce(State &state, const msb_operation &source, const Bytes &item, size_t index);
     Bytes item_for(State &state, const msb_operation &operation, const Bytes &raw, size_t index);
 
@@ -38,6 +41,7 @@ class Feed {
     Pool elements_, other_elements_, derived_items_, derived_extras_;
     Items set_, items_;
     ByteList origins_;
+    bool whole_set_is_affordable_ = true;
     std::map<std::string, ByteList> whole_set_outputs_;
     std::optional<State> other_;
     std::optional<Bytes> saved_;

@@ -60,6 +60,7 @@ class ThreadedWorkload final : public Workload {
             Case own = spec;
             own.threads = 1;
             own.seed += uint64_t{i} << 32;
+            if (!own.stash.empty()) own.stash += "-" + std::to_string(i);
             parts_[i] = make_workload(factory, own);
         });
     }

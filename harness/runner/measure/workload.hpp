@@ -19,7 +19,10 @@ struct Case {
     size_t pool_size = 1024;
     /// Inputs that another operation must make stop short of the pool's size after this long.
     double seconds_for_inputs = 1e9;
+    /// A set that builds within this time is small enough to get all its witnesses at once.
+    double seconds_for_whole_set = 1e9;
     uint64_t seed = 0;
+    std::string stash{}; ///< A file for slow set-up, shared by the case's rounds; or empty
 };
 
 struct Evidence {
