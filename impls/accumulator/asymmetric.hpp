@@ -5,6 +5,9 @@
 //   Bytes public_parameters()                 What a saved state must agree on besides the scheme
 //   Element base(), copy(element)
 //   void raise_vartime(element, exponent)     In place
+//   void set_exponent(exponent), const Element &bare_call(element)
+//                                             The library's part of raise_vartime, on its own
+//   void bare_hash(item, out)                 Writes at most Hash::max_bytes
 //   bool equal(a, b)
 //   size_t exponent_bytes(), value_bytes(), witness_bytes()
 //   void exponent_of(item, out)               Big-endian, of exponent_bytes()
@@ -14,6 +17,7 @@
 //   bool read_witness(bytes, element)         False if malformed; cheap beside raise_vartime
 #pragma once
 
+#include "accumulator/hash.hpp"
 #include "accumulator/saved.hpp"
 
 #include <algorithm>
@@ -29,10 +33,9 @@ template <class Group> class Asymmetric {
           candidate_(group_.base()), exponent_(group_.exponent_bytes()) {}
 
     void build(const sdk::Call &call) {
-        members_ = exponents_of(call);
-        value_ = raised(group_.base(), members_);
-        witnesses_.clear();
-        knows_members_ = true;
+        std::vector<Bytes> members = exponents_of(call);
+        Element value = raised(group_.base(), members);
+        hold(std::move(members), std::move(value), {});
     }
 
     void digest(const sdk::Call &call) {
@@ -44,11 +47,24 @@ template <class Group> class Asymmetric {
         require_members("witness");
         for (size_t i = 0; i < call.count(); ++i) {
             const ByteSpan out = call.output(i, group_.witness_bytes());
-            group_.exponent_of(call.item(i), exponent_);
-            const auto [at, after] = std::ranges::equal_range(members_, exponent_, Less{});
-            if (at == after) throw sdk::BadInput("only a member has a witness");
-            Element partial = raised(group_.base(), {members_.begin(), at});
-            group_.write_witness(raised(std::move(partial), {after, members_.end()}), out);
+            group_.write_witness(witness_of(member_exponent(call.item(i))), out);
+        }
+    }
+
+    /// Starts from the base too.
+    void witness_all(const sdk::Call &call) {
+        require_members("witness-all");
+        std::vector<Bytes> wanted;
+        std::vector<ByteSpan> outputs;
+        for (size_t i = 0; i < call.count(); ++i) {
+            outputs.push_back(call.output(i, group_.witness_bytes()));
+            wanted.push_back(member_exponent(call.item(i)));
+        }
+        const std::vector<Bytes> distinct = as_set(wanted);
+        const Witnesses found =
+            all_witnesses(raised(group_.base(), members_without(distinct)), distinct);
+        for (size_t i = 0; i < wanted.size(); ++i) {
+            group_.write_witness(found.at(wanted[i]), outputs[i]);
         }
     }
 
@@ -67,9 +83,7 @@ template <class Group> class Asymmetric {
     void add(const sdk::Call &call) {
         require_members("add");
         std::vector<Bytes> fresh = exponents_of(call);
-        std::erase_if(fresh, [&](const Bytes &each) {
-            return std::ranges::binary_search(members_, each, Less{});
-        });
+        std::erase_if(fresh, [&](const Bytes &each) { return is_member(each); });
         if (fresh.empty()) return;
         if (witnesses_.empty()) prepare(call);
 
@@ -79,6 +93,9 @@ template <class Group> class Asymmetric {
         members_.insert(members_.end(), fresh.begin(), fresh.end());
         std::ranges::sort(members_, Less{});
     }
+
+    /// Rebuilds the value, and the witnesses if the state holds them.
+    void remove(const sdk::Call &call) { rebuild_without(leaving(call, "remove")); }
 
     void decode(const sdk::Call &call) {
         value_ = group_.read_value(call.only_item());
@@ -140,7 +157,31 @@ template <class Group> class Asymmetric {
         knows_members_ = contents != Contents::value;
     }
 
-  private:
+    /// Only a state's first call outputs the result, which keeps its encoding out of the others.
+    void bare_call(const sdk::Call &call) {
+        if (!probe_) {
+            const ByteSpan out = call.output(0, group_.witness_bytes());
+            probe_ = make_probe();
+            group_.set_exponent(probe_->exponent);
+            group_.write_witness(group_.bare_call(probe_->witness), out);
+        }
+        group_.set_exponent(probe_->exponent);
+        for (size_t i = 0; i < call.count(); ++i) (void)group_.bare_call(probe_->witness);
+    }
+
+    /// No message comes twice, because the length of a search for a prime depends on it.
+    void bare_hash(const sdk::Call &call) {
+        std::array<uint8_t, 128> message{};
+        std::array<uint8_t, Hash::max_bytes> hash{};
+        const ByteSpan out = call.output(0, hash.size());
+        for (size_t i = 0; i < call.count(); ++i) {
+            store_big_endian(messages_hashed_++, message.data());
+            group_.bare_hash(message, hash.data());
+        }
+        std::ranges::copy(hash, out.data());
+    }
+
+  protected:
     using Element = typename Group::Element;
     using Exponents = std::span<const Bytes>;
     /// Exponents are big-endian and of one length, so their bytes order them.
@@ -150,6 +191,10 @@ template <class Group> class Asymmetric {
         }
     };
     using Witnesses = std::map<Bytes, Element, Less>;
+    struct Probe {
+        Element witness;
+        Bytes exponent;
+    };
     enum class Contents : uint8_t { value = 0, members = 1, witnesses = 2 };
 
     template <class Span> static Span take(Span &rest, size_t count) {
@@ -173,18 +218,76 @@ template <class Group> class Asymmetric {
         }
     }
 
+    void hold(std::vector<Bytes> members, Element value, Witnesses witnesses) {
+        members_ = std::move(members);
+        value_ = std::move(value);
+        witnesses_ = std::move(witnesses);
+        knows_members_ = true;
+    }
+
+    [[nodiscard]] bool is_member(const Bytes &exponent) const {
+        return std::ranges::binary_search(members_, exponent, Less{});
+    }
+
+    /// Valid until the next use of the scratch space.
+    const Bytes &exponent_of(ByteView item) {
+        group_.exponent_of(item, exponent_);
+        return exponent_;
+    }
+
+    const Bytes &member_exponent(ByteView item) {
+        if (!is_member(exponent_of(item))) throw sdk::BadInput("only a member has a witness");
+        return exponent_;
+    }
+
+    /// The exponents of the members that the call removes.
+    std::vector<Bytes> leaving(const sdk::Call &call, const std::string &operation) {
+        require_members(operation);
+        std::vector<Bytes> gone = exponents_of(call);
+        if (!std::ranges::all_of(gone, [&](const Bytes &each) { return is_member(each); })) {
+            throw sdk::BadInput("only a member can be removed");
+        }
+        return gone;
+    }
+
+    [[nodiscard]] std::vector<Bytes> members_without(Exponents gone) const {
+        std::vector<Bytes> rest;
+        std::ranges::set_difference(members_, gone, std::back_inserter(rest), Less{});
+        return rest;
+    }
+
+    void rebuild_without(Exponents gone) {
+        if (gone.empty()) return;
+        std::vector<Bytes> rest = members_without(gone);
+        Witnesses witnesses;
+        if (!witnesses_.empty()) witnesses = all_witnesses(group_.base(), rest);
+        Element value = witnesses.empty()
+                            ? raised(group_.base(), rest)
+                            : raised(group_.copy(witnesses.at(rest[0])), Exponents(rest).first(1));
+        hold(std::move(rest), std::move(value), std::move(witnesses));
+    }
+
     /// Ascending, without repeats.
-    std::vector<Bytes> exponents_of(const sdk::Call &call) {
-        std::vector<Bytes> exponents(call.count(), Bytes(group_.exponent_bytes()));
-        for (size_t i = 0; i < call.count(); ++i) group_.exponent_of(call.item(i), exponents[i]);
+    static std::vector<Bytes> as_set(std::vector<Bytes> exponents) {
         std::ranges::sort(exponents, Less{});
         exponents.erase(std::unique(exponents.begin(), exponents.end()), exponents.end());
         return exponents;
     }
 
+    std::vector<Bytes> exponents_of(const sdk::Call &call) {
+        std::vector<Bytes> exponents(call.count(), Bytes(group_.exponent_bytes()));
+        for (size_t i = 0; i < call.count(); ++i) group_.exponent_of(call.item(i), exponents[i]);
+        return as_set(std::move(exponents));
+    }
+
     Element raised(Element element, Exponents exponents) {
         for (const Bytes &exponent : exponents) group_.raise_vartime(element, exponent);
         return element;
+    }
+
+    Element witness_of(const Bytes &member) {
+        const auto [at, after] = std::ranges::equal_range(members_, member, Less{});
+        return raised(raised(group_.base(), {members_.begin(), at}), {after, members_.end()});
     }
 
     /// For each exponent, `start` raised to all the others. The witnesses of one half share the
@@ -204,9 +307,20 @@ template <class Group> class Asymmetric {
 
     bool accepts(ByteView item, ByteView witness) {
         if (!group_.read_witness(witness, candidate_)) return false;
-        group_.exponent_of(item, exponent_);
-        group_.raise_vartime(candidate_, exponent_);
+        group_.raise_vartime(candidate_, exponent_of(item));
         return group_.equal(candidate_, value_);
+    }
+
+    /// The witness passes through its bytes, so the library gets it in the form that `verify` has.
+    Probe make_probe() {
+        Probe probe{group_.base(), exponent_of({})};
+        group_.raise_vartime(probe.witness, probe.exponent);
+        Bytes encoded(group_.witness_bytes());
+        group_.write_witness(probe.witness, encoded);
+        if (!group_.read_witness(encoded, probe.witness)) {
+            throw std::logic_error("the probe's witness is malformed");
+        }
+        return probe;
     }
 
     Group group_;
@@ -219,6 +333,9 @@ template <class Group> class Asymmetric {
     // Scratch space, so that `verify` allocates nothing of its own.
     Element candidate_;
     Bytes exponent_;
+
+    std::optional<Probe> probe_;
+    uint64_t messages_hashed_ = 0;
 };
 
 } // namespace msb::accumulator

@@ -44,9 +44,14 @@ Group::Element Group::copy(const Element &point) const {
 // OpenSSL does not promise that a product may overwrite its own input.
 void Group::raise_vartime(Element &point, ByteView scalar) {
     read_scalar(scalar);
+    bare_call(point);
+    point.swap(product_);
+}
+
+const Group::Element &Group::bare_call(const Element &point) {
     check(EC_POINT_mul(group_.get(), product_.get(), nullptr, point.get(), scalar_.get(),
                        context_.get()) == 1);
-    point.swap(product_);
+    return product_;
 }
 
 bool Group::equal(const Element &a, const Element &b) {

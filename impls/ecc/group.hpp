@@ -38,6 +38,9 @@ class Group {
     [[nodiscard]] Element base() const;
     [[nodiscard]] Element copy(const Element &point) const;
     void raise_vartime(Element &point, ByteView scalar);
+    void set_exponent(ByteView scalar) { read_scalar(scalar); }
+    const Element &bare_call(const Element &point);
+    void bare_hash(ByteView item, uint8_t *out) { hash_->digest(item, out); }
     [[nodiscard]] bool equal(const Element &a, const Element &b);
 
     [[nodiscard]] size_t exponent_bytes() const { return scalar_bytes_; }

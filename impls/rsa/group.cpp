@@ -1,20 +1,11 @@
 #include "rsa/group.hpp"
 
-#include <openssl/evp.h>
-
-#include <algorithm>
-#include <array>
+#include "rsa/ufo.hpp"
 
 namespace msb::rsa {
 namespace {
 
 using sdk::BadInput;
-
-void read_integer(ByteView bytes, mpz_class &out) {
-    // GMP is several times faster on whole words.
-    const size_t word = bytes.size() % 8 == 0 ? 8 : 1;
-    mpz_import(out.get_mpz_t(), bytes.size() / word, 1, word, 1, 0, bytes.data());
-}
 
 /// Refuses the moduli whose weakness shows at once. Whether the factors are safe primes, and
 /// unknown, cannot be seen.
@@ -24,7 +15,7 @@ mpz_class checked_modulus(ByteView bytes, size_t bits) {
     }
     mpz_class modulus;
     read_integer(bytes, modulus);
-    if (gcd(modulus, mpz_class::primorial(1 << 16)) != 1) {
+    if (has_small_factor(modulus)) {
         throw BadInput("modulus has a factor below 65536");
     }
     if (mpz_perfect_power_p(modulus.get_mpz_t()) != 0 ||
@@ -36,39 +27,21 @@ mpz_class checked_modulus(ByteView bytes, size_t bits) {
 
 /// A square that nobody chose. The 16 surplus bytes make the bias of the reduction negligible.
 mpz_class base_for(const mpz_class &modulus, ByteView encoded) {
-    constexpr std::string_view label = "msetbench rsa base";
-    const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(),
-                                                                          EVP_MD_CTX_free);
-    Bytes stream(encoded.size() + 16);
-    if (!context || EVP_DigestInit_ex2(context.get(), EVP_shake256(), nullptr) != 1 ||
-        EVP_DigestUpdate(context.get(), label.data(), label.size()) != 1 ||
-        EVP_DigestUpdate(context.get(), encoded.data(), encoded.size()) != 1 ||
-        EVP_DigestFinalXOF(context.get(), stream.data(), stream.size()) != 1) {
-        throw std::runtime_error("OpenSSL's SHAKE256 failed");
-    }
-    mpz_class root;
-    read_integer(stream, root);
+    const mpz_class root = shake_integer("msetbench rsa base", encoded, encoded.size() + 16);
     return root * root % modulus;
 }
 
 } // namespace
 
-// With the top bit set no exponent is 0 or 1, or a proper divisor of another. An odd exponent
-// permutes the residues, so a member has one witness: an even one would accept its negative too.
-const ExponentRule hashed_exponents{
-    .extra_bytes = 0,
-    .from_hash =
-        [](ByteView hash, ByteSpan exponent) {
-            std::ranges::copy(hash, exponent.data());
-            exponent.front() |= 0x80;
-            exponent.back() |= 1;
-        },
-    .has_form = [](ByteView exponent) { return exponent.front() >= 0x80 && exponent.back() % 2; }};
-
 Group::Group(const sdk::Params &params, const Setup &setup)
     : setup_(setup), hash_(setup.hash.make(params)) {
-    const std::optional<ByteView> own = params.bytes("modulus");
-    modulus_ = own ? checked_modulus(*own, setup.bits) : mpz_class(setup.modulus, 16);
+    if (setup.modulus == nullptr) {
+        parts_ = &ufo_parts();
+        modulus_ = parts_->product();
+    } else {
+        const std::optional<ByteView> own = params.bytes("modulus");
+        modulus_ = own ? checked_modulus(*own, setup.bits) : mpz_class(setup.modulus, 16);
+    }
     minus_one_ = modulus_ - 1;
     base_ = base_for(modulus_, public_parameters());
 }
@@ -80,20 +53,53 @@ Bytes Group::public_parameters() const {
 }
 
 void Group::raise_vartime(Element &element, ByteView exponent) {
-    read_integer(exponent, exponent_);
-    mpz_powm(element.get_mpz_t(), element.get_mpz_t(), exponent_.get_mpz_t(), modulus_.get_mpz_t());
+    set_exponent(exponent);
+    bare_call(element);
+    element.swap(power_);
+}
+
+const Group::Element &Group::bare_call(const Element &element) {
+    power_into(power_, element, exponent_);
+    return power_;
+}
+
+Group::Element Group::power_vartime(const Element &element, const mpz_class &exponent) const {
+    Element power = element;
+    // GMP would end the process over a missing inverse.
+    if (exponent < 0 &&
+        mpz_invert(power.get_mpz_t(), element.get_mpz_t(), modulus_.get_mpz_t()) == 0) {
+        throw BadInput("a witness shares a factor with the modulus");
+    }
+    power_into(power, power, abs(exponent));
+    return power;
+}
+
+void Group::power_into(Element &out, const Element &element, const mpz_class &exponent) const {
+    if (parts_ != nullptr) {
+        out = parts_->power_vartime(element, [&](const mpz_class &) { return exponent; });
+    } else {
+        mpz_powm(out.get_mpz_t(), element.get_mpz_t(), exponent.get_mpz_t(), modulus_.get_mpz_t());
+    }
 }
 
 void Group::exponent_of(ByteView item, ByteSpan out) {
-    std::array<uint8_t, accumulator::Hash::max_bytes> hash{};
-    hash_->digest(item, hash.data());
-    setup_.exponents.from_hash({hash.data(), setup_.hash.bytes}, out);
+    hash_->digest(item, out.data());
+    if (setup_.representative == Representative::prime) {
+        const mpz_class hash = integer_of(out.first(setup_.hash.bytes));
+        write_integer(prime_representative_vartime(hash, suffix_bits(setup_.bits)), out);
+    } else {
+        // With the top bit set no exponent is 0 or 1, or a proper divisor of another. An odd
+        // exponent permutes the residues, so a member has one witness: an even one would accept its
+        // negative too.
+        out.front() |= 0x80;
+        out.back() |= 1;
+    }
 }
 
-void Group::write_value(const Element &element, ByteSpan out) {
-    const size_t used = (mpz_sizeinbase(element.get_mpz_t(), 2) + 7) / 8;
-    std::ranges::fill(out, 0);
-    mpz_export(out.last(used).data(), nullptr, 1, 1, 1, 0, element.get_mpz_t());
+bool Group::is_exponent(ByteView bytes) const {
+    const bool large = setup_.representative == Representative::prime ? integer_of(bytes) > 1
+                                                                      : bytes.front() >= 0x80;
+    return large && bytes.back() % 2 == 1;
 }
 
 Group::Element Group::read_value(ByteView bytes) const {

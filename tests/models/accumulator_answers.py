@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from models.accumulators import Bloom, Ecc, Rsa
+from models.accumulators import Ecc, Rsa
 
 IMPLS = Path(__file__).resolve().parents[2] / "impls"
 A, B, C, STRANGER = b"abc", b"", bytes(range(65)), b"abd"
@@ -12,11 +12,11 @@ def _hex(data):
     return data.hex() or "."
 
 
-def _script(model, new):
+def _script(model):
     pair, trio = [A, B], [A, B, C]
     witness = _hex(model.witness(trio, A))
     return [
-        new,
+        "new",
         f"digest -> {_hex(model.digest([]))}",
         f"build {_hex(A)} {_hex(B)} {_hex(A)}",
         f"digest -> {_hex(model.digest(pair))}",
@@ -25,7 +25,7 @@ def _script(model, new):
         f"save -> {_hex(model.save(trio, witnesses=True))}",
         f"witness {_hex(A)} -> {witness}",
         f"witness {_hex(STRANGER)} -> refused",
-        new,
+        "new",
         f"load {_hex(model.save(pair, witnesses=True))}",
         f"digest -> {_hex(model.digest(pair))}",
         "decode ff -> refused",
@@ -37,16 +37,7 @@ def _script(model, new):
 
 def files():
     """The text of each answers file, by its path."""
-    sized_by_set = [
-        "new",
-        f"build {_hex(A)} {_hex(B)}",
-        f"digest -> {Bloom().digest([A, B]).hex()}",
-    ]
-    scripts = {
-        Rsa: _script(Rsa(), "new"),
-        Ecc: _script(Ecc(), "new"),
-        Bloom: _script(Bloom(3), "new capacity=3") + sized_by_set,
-    }
+    scripts = {model: _script(model) for model in (Rsa(), Ecc())}
     heading = "# Written by tests/models/accumulator_answers.py from the Python model."
     return {
         IMPLS / model.plugin / "answers.txt": "\n".join([heading, "", f"[{model.id}]", *lines, ""])

@@ -1,11 +1,17 @@
 """The accumulators of docs/schemes, in plain Python. A model maps a set to its bytes."""
 
+import functools
 import hashlib
 import itertools
 import math
 import re
+import subprocess
 from fractions import Fraction
 from pathlib import Path
+
+import gmpy2
+
+from models.binary_field import BinaryField
 
 DOCS = Path(__file__).resolve().parents[2] / "docs" / "schemes"
 
@@ -45,7 +51,8 @@ class Asymmetric(Model):
     def save(self, elements, witnesses=False):
         exponents = self.exponents(elements)
         records = b"".join(
-            each.to_bytes(32, "big") + (self._witness(exponents, each) if witnesses else b"")
+            each.to_bytes(self.exponent_bytes)
+            + (self._witness(exponents, each) if witnesses else b"")
             for each in exponents
         )
         contents = b"\2" if witnesses and exponents else b"\1"
@@ -55,74 +62,139 @@ class Asymmetric(Model):
         return self.seal(b"\0" + self.digest(elements))
 
 
-def documented_modulus():
-    block = re.search(r"```text\n([0-9a-f\n]+)```", (DOCS / "rsa.md").read_text())
+def documented(label):
+    """The integer in the block that follows a label in rsa.md."""
+    block = re.search(label + r"\s+```text\n([0-9a-f\n]+)```", (DOCS / "rsa.md").read_text())
     return integer(bytes.fromhex(block[1]))
 
 
-class Rsa(Asymmetric):
-    plugin, id, impl = "rsa", "rsa-2048-sha256", "gmp"
+def hashed(name, element):
+    return hashlib.new({"sha3": "sha3_256"}.get(name, name), element).digest()
 
-    def __init__(self, modulus=None):
-        self.modulus = modulus or documented_modulus()
+
+def prime_representative(number, width):
+    while (prime := int(gmpy2.next_prime(number << width))) >> width != number:
+        width += 1
+    return prime
+
+
+class Rsa(Asymmetric):
+    plugin, impl = "rsa", "gmp"
+
+    def __init__(self, modulus=None, bits=2048, hash_name="sha256", prime=False, variant=""):
+        self.id = f"rsa-{variant}{bits}-{hash_name}" + "-prime" * prime
+        self.bits, self.hash_name, self.prime = bits, hash_name, prime
+        self.exponent_bytes = len(hashed(hash_name, b"")) + 3 * prime
+        self.modulus = modulus or documented(f"### {bits} bits")
         self.public = self.encode_value(self.modulus)
-        stream = hashlib.shake_256(b"msetbench rsa base" + self.public).digest(256 + 16)
+        stream = hashlib.shake_256(b"msetbench rsa base" + self.public).digest(bits // 8 + 16)
         self.base = pow(integer(stream), 2, self.modulus)
 
     def exponent(self, element):
-        return integer(sha256(element)) | 1 << 255 | 1
+        number = integer(hashed(self.hash_name, element))
+        if self.prime:
+            return prime_representative(number, math.ceil(math.log2(2 * self.bits)))
+        return number | 1 << 8 * self.exponent_bytes - 1 | 1
 
     def power(self, exponent):
-        return pow(self.base, exponent, self.modulus)
+        return int(gmpy2.powmod(self.base, exponent, self.modulus))
 
     def encode_value(self, value):
-        return value.to_bytes(256, "big")
+        return value.to_bytes(self.bits // 8, "big")
 
     encode_witness = encode_value
 
+    def witness_absent(self, elements, stranger):
+        x, product = self.exponent(stranger), math.prod(self.exponents(elements))
+        a = pow(product, -1, x)
+        return a.to_bytes(self.exponent_bytes) + self.encode_value(self.power(a * product // x))
+
+
+def trapdoor_rsa():
+    return Rsa(documented("p is") * documented("q is"), prime=True, variant="trapdoor-")
+
+
+def ufo_rsa():
+    seeds = (b"msetbench rsa ufo" + i.to_bytes(4) for i in itertools.count())
+    drawn = (integer(hashlib.shake_256(seed).digest(192)) | 0xFF << 1528 | 1 for seed in seeds)
+    small = gmpy2.primorial(65536)
+    parts = (each for each in drawn if gmpy2.gcd(each, small) == 1 and not gmpy2.is_prime(each))
+    return Rsa(math.prod(itertools.islice(parts, 8)), 12288, prime=True, variant="ufo-")
+
+
+@functools.cache
+def curve_parameters(name):
+    """SEC 2's field, a, b, encoded generator and order, from OpenSSL's list."""
+    name = {"secp256r1": "prime256v1"}.get(name, name)
+    command = ["openssl", "ecparam", "-name", name, "-param_enc", "explicit", "-text", "-noout"]
+    text = re.sub(r"[\s:]|\(.*\)", "", subprocess.check_output(command, text=True))
+    pattern = "(?:Prime|Polynomial)#A#B#Generator#Order#".replace("#", "([0-9a-f]+)")
+    return [int(digits, 16) for digits in re.search(pattern, text).groups()]
+
 
 class Ecc(Asymmetric):
-    plugin, id, impl = "ecc", "ecc-secp256r1-sha256", "openssl"
+    """Over a prime field."""
 
-    P = 2**256 - 2**224 + 2**192 + 2**96 - 1
-    B = 0x5AC635D8AA3A93E7B3EBBD55769886BC651D06B0CC53B0F63BCE3C3E27D2604B
-    ORDER = 0xFFFFFFFF00000000FFFFFFFFFFFFFFFFBCE6FAADA7179E84F3B9CAC2FC632551
-    G = (
-        0x6B17D1F2E12C4247F8BCE6E563A440F277037D812DEB33A0F4A13945D898C296,
-        0x4FE342E2FE1A7F9B8EE7EB4A7C0F9E162BCE33576B315ECECBB6406837BF51F5,
-    )
+    plugin, impl = "ecc", "openssl"
+
+    def __init__(self, curve="secp256r1", hash_name="sha256"):
+        self.id, self.hash_name = f"ecc-{curve}-{hash_name}", hash_name
+        self.P, self.A, self.B, generator, self.ORDER = curve_parameters(curve)
+        self.size = generator.bit_length() // 16
+        self.G = divmod(generator % 256 ** (2 * self.size), 256**self.size)
+        self.exponent_bytes = (self.ORDER.bit_length() + 7) // 8
 
     def exponent(self, element):
-        return integer(sha256(element)) % (self.ORDER - 1) | 1
+        return integer(hashed(self.hash_name, element)) % (self.ORDER - 1) | 1
 
-    def _add(self, a, b):
+    def add(self, a, b):
         if a == b:
-            slope = (3 * a[0] ** 2 - 3) * pow(2 * a[1], -1, self.P)
+            slope = (3 * a[0] ** 2 + self.A) * pow(2 * a[1], -1, self.P)
         else:
             slope = (b[1] - a[1]) * pow(b[0] - a[0], -1, self.P)
         x = (slope**2 - a[0] - b[0]) % self.P
         return x, (slope * (a[0] - x) - a[1]) % self.P
 
-    def power(self, scalar, start=G):
+    def power(self, scalar, start=None):
         """No partial result is the point at infinity, as each multiple is below the order."""
-        point = start
+        point = start = start or self.G
         for bit in f"{scalar % self.ORDER:b}"[1:]:
-            point = self._add(point, point)
+            point = self.add(point, point)
             if bit == "1":
-                point = self._add(point, start)
+                point = self.add(point, start)
         return point
 
     def lift(self, x):
         """A point with this x, or None."""
-        square = (x**3 - 3 * x + self.B) % self.P
+        square = (x**3 + self.A * x + self.B) % self.P
         y = pow(square, (self.P + 1) // 4, self.P)
         return (x, y) if y * y % self.P == square else None
 
+    def sign(self, point):
+        return point[1] % 2
+
     def encode_value(self, point):
-        return bytes([2 + point[1] % 2]) + point[0].to_bytes(32, "big")
+        return bytes([2 + self.sign(point)]) + point[0].to_bytes(self.size, "big")
 
     def encode_witness(self, point):
-        return b"\4" + point[0].to_bytes(32, "big") + point[1].to_bytes(32, "big")
+        return b"\4" + b"".join(each.to_bytes(self.size, "big") for each in point)
+
+
+class BinaryEcc(Ecc):
+    def __init__(self, curve, hash_name="sha256"):
+        super().__init__(curve, hash_name)
+        self.field = BinaryField(*(e for e in range(self.P.bit_length(), 0, -1) if self.P >> e & 1))
+
+    def _ratio(self, top, bottom):
+        return self.field.multiply(top, self.field.inverse(bottom))
+
+    def add(self, a, b):
+        slope = a[0] ^ self._ratio(a[1], a[0]) if a == b else self._ratio(a[1] ^ b[1], a[0] ^ b[0])
+        x = self.field.square(slope) ^ slope ^ a[0] ^ b[0] ^ self.A
+        return x, self.field.multiply(slope, a[0] ^ x) ^ x ^ a[1]
+
+    def sign(self, point):
+        return self._ratio(point[1], point[0]) % 2
 
 
 class Bloom(Model):

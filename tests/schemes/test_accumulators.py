@@ -1,4 +1,4 @@
-"""What every accumulator must do, against the Python models."""
+"""What the RSA and ECC accumulators must do, against the Python models."""
 
 import random
 
@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from models import accumulator_answers
-from models.accumulators import Bloom, Ecc, Rsa
+from models.accumulators import Ecc, Rsa
 from support.native import RefusedError, Session
 
 pytestmark = pytest.mark.native
@@ -16,13 +16,11 @@ YES, NO = b"\1", b"\0"
 SET = [b"a", b"", b"c" * 100]
 # A small pool makes repeats common.
 elements = st.sampled_from(SET) | st.binary(max_size=130)
-every_model = pytest.mark.parametrize("model", [Rsa(), Ecc(), Bloom(16)], ids=lambda m: m.id)
 asymmetric = pytest.mark.parametrize("model", [Rsa(), Ecc()], ids=lambda m: m.id)
 
 
 def start(model):
-    params = {"capacity": model.capacity} if isinstance(model, Bloom) else {}
-    return Session(model.plugin, model.id, model.impl, **params)
+    return Session(model.plugin, model.id, model.impl)
 
 
 def flip(data, bit):
@@ -34,7 +32,7 @@ def test_known_answers_come_from_the_models():
         assert path.read_text() == text
 
 
-@every_model
+@asymmetric
 @settings(max_examples=15)
 @given(st.lists(elements, max_size=4), st.lists(st.lists(elements, max_size=2), max_size=2))
 def test_builds_and_adds_match_the_model(model, first, batches):
@@ -55,7 +53,7 @@ def test_builds_and_adds_match_the_model(model, first, batches):
             assert state.call("witness", [member]) == [model.witness(members, member)]
 
 
-@every_model
+@asymmetric
 def test_lengths_around_the_hash_blocks_and_a_mebibyte(model):
     rng = random.Random(1)
     items = [rng.randbytes(size) for size in (1 << 20, 0, 51, 52, 55, 56, 59, 60, 61, 64, 2048)]
@@ -64,7 +62,7 @@ def test_lengths_around_the_hash_blocks_and_a_mebibyte(model):
         assert state.digest() == model.digest(items)
 
 
-@every_model
+@asymmetric
 def test_a_decoded_value_accepts_members_alone(model):
     witnesses = [model.witness(SET, member) for member in SET]
     with start(model) as state:
@@ -77,7 +75,7 @@ def test_a_decoded_value_accepts_members_alone(model):
         assert state.call("save") == [model.save_decoded(SET)]
 
 
-@every_model
+@asymmetric
 def test_a_non_member_gets_no_witness(model):
     with start(model) as state:
         for members in ([], SET):
@@ -86,7 +84,7 @@ def test_a_non_member_gets_no_witness(model):
                 state.call("witness", [b"b"])
 
 
-@every_model
+@asymmetric
 def test_every_kind_of_saved_state_loads(model):
     kinds = [model.save(SET, True), model.save_decoded(SET), model.save([]), model.save(SET)]
     with start(model) as state:
@@ -97,12 +95,12 @@ def test_every_kind_of_saved_state_loads(model):
         assert state.call("save") == [model.save([*SET, b"d"], witnesses=True)]
 
 
-@every_model
+@asymmetric
 def test_damaged_states_and_values_are_refused_and_change_nothing(model):
     saved, value = model.save(SET, witnesses=True), model.digest(SET)
     damaged = [flip(saved, 8 * i + i % 8) for i in range(len(saved))]
     damaged += [saved[:size] for size in (0, 1, 32, 33, len(saved) - 1)] + [saved + b"\0"]
-    damaged += [other.save(SET) for other in (Rsa(), Ecc(), Bloom(16)) if other.id != model.id]
+    damaged += [other.save(SET) for other in (Rsa(), Ecc()) if other.id != model.id]
     with start(model) as state:
         state.call("build", [b"kept"])
         for each in damaged:
