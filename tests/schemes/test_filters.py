@@ -234,12 +234,17 @@ def test_decode_and_load_stop_exactly_at_the_most_marks(family, capacity):
 
 
 @pytest.mark.parametrize(
-    "model", [Bloom(capacity=128), Nyberg(hash_id="shake128", capacity=63)], ids=["bloom", "nyberg"]
+    ("model", "tries"),
+    [
+        (Bloom(hash_id="shake128", capacity=128), 3000),
+        (Nyberg(hash_id="shake128", capacity=63), 1000),
+    ],
+    ids=["bloom", "nyberg"],
 )
 @pytest.mark.slow
-def test_chosen_members_make_a_non_member_verify_as_the_metadata_says(model):
+def test_chosen_members_make_a_non_member_verify_as_the_metadata_says(model, tries):
     missing, members = model.indices(b"stranger", model.capacity), []
-    candidates = {each: model.indices(each, model.capacity) for each in numbered(1000)}
+    candidates = {each: model.indices(each, model.capacity) for each in numbered(tries)}
     while missing and len(members) < model.capacity:
         members.append(max(candidates, key=lambda each: len(missing & candidates[each])))
         missing -= candidates[members[-1]]

@@ -10,6 +10,7 @@ if(problem AND MSB_REQUIRE_CRATES)
   message(FATAL_ERROR "XKCP: ${problem}")
 elseif(problem)
   message(STATUS "Leaving XKCP out: ${problem}")
+  string(REPLACE ";" "\\073" problem "${problem}") # A semicolon would split the definition.
   target_compile_definitions(msb_xkcp INTERFACE "MSB_XKCP_PROBLEM=\"${problem}\"")
   return()
 endif()
