@@ -6,7 +6,6 @@ import itertools
 import math
 import re
 import subprocess
-from fractions import Fraction
 from pathlib import Path
 
 import gmpy2
@@ -195,33 +194,3 @@ class BinaryEcc(Ecc):
 
     def sign(self, point):
         return self._ratio(point[1], point[0]) % 2
-
-
-class Bloom(Model):
-    plugin, id, impl = "bloom", "bloom-128-sha256", "openssl"
-    K = 128
-
-    def __init__(self, capacity=None):
-        self.capacity = capacity
-
-    def size(self, capacity):
-        return math.ceil(capacity * self.K * Fraction("1.442695041") / 8)
-
-    def indices(self, element, bits):
-        words = (integer(sha256(i.to_bytes(4, "big") + element)[:8]) for i in itertools.count())
-        fair = (word * bits // 2**64 for word in words if word * bits % 2**64 >= 2**64 % bits)
-        return set(itertools.islice(fair, self.K))
-
-    def digest(self, elements):
-        size = self.size(self.capacity or len(set(elements)) or 1)
-        ones = set().union(*(self.indices(element, 8 * size) for element in elements))
-        return sum(1 << index for index in ones).to_bytes(size, "little")
-
-    def witness(self, elements, member):
-        assert member in elements
-        return b""
-
-    def save(self, elements, witnesses=False):
-        return self.seal(self.digest(elements))
-
-    save_decoded = save
