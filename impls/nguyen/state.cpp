@@ -104,8 +104,14 @@ Point State::at_secret(const Polynomial &polynomial) {
     return combine_vartime(polynomial, *powers_);
 }
 
+/// The operation that changes the value pays for the inversion that writing it needs.
+void State::set_value(const Point &value) {
+    const blst_p1_affine affine = value.affine();
+    blst_p1_from_affine(&value_.raw, &affine);
+}
+
 void State::adopt(Polynomial polynomial) {
-    value_ = at_secret(polynomial);
+    set_value(at_secret(polynomial));
     polynomial_ = std::move(polynomial);
 }
 
@@ -155,7 +161,7 @@ void State::remove(const sdk::Call &call) {
 
 void State::build_trapdoor(const sdk::Call &call) {
     members_ = all_of(call);
-    value_ = trapdoor_product(members_) * Point::generator();
+    set_value(trapdoor_product(members_) * Point::generator());
     polynomial_.clear();
     knows_members_ = true;
 }
@@ -171,7 +177,7 @@ void State::witness_trapdoor(const sdk::Call &call) {
 void State::add_trapdoor(const sdk::Call &call) {
     Members fresh = joining(call);
     if (fresh.empty()) return;
-    value_ = trapdoor_product(fresh) * value_;
+    set_value(trapdoor_product(fresh) * value_);
     polynomial_.clear();
     members_.merge(fresh);
 }
@@ -179,7 +185,7 @@ void State::add_trapdoor(const sdk::Call &call) {
 void State::remove_trapdoor(const sdk::Call &call) {
     const Members gone = leaving(call);
     if (gone.empty()) return;
-    value_ = trapdoor_product(gone).inverse() * value_;
+    set_value(trapdoor_product(gone).inverse() * value_);
     polynomial_.clear();
     for (const ScalarBytes &each : gone) members_.erase(each);
 }

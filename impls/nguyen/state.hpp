@@ -59,6 +59,7 @@ class State {
     void require_members(const char *operation) const;
     const Polynomial &polynomial();
     Point at_secret(const Polynomial &polynomial);
+    void set_value(const Point &value);
     void adopt(Polynomial polynomial);
 
     std::unique_ptr<accumulator::Hash> hash_;

@@ -2,6 +2,8 @@
 
 from hashlib import sha256
 
+from models.accumulators import Model
+
 
 def key(element):
     return sha256(element).digest()
@@ -41,12 +43,7 @@ def walk(keys, target):
     return found, steps + bytes([position]) + root(halves[1 - side])
 
 
-def seal(scheme_id, body):
-    context = sha256(scheme_id.encode() + b"\0").digest()
-    return b"\1" + body + sha256(context + sha256(body).digest()).digest()
-
-
-class Merkle:
+class Merkle(Model):
     plugin, id, impl = "merkle", "merkle-sha256", "openssl"
 
     def keys(self, elements):

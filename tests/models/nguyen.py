@@ -1,8 +1,10 @@
 """The accumulator of docs/schemes/nguyen.md in plain integers. The known secret stands in for
 the powers and for the pairing, so the model shares no algorithm with the plugin."""
 
-import math
+import functools
 from hashlib import sha256
+
+from models.accumulators import Model
 
 # BLS12-381 is the BLS12 curve y^2 = x^3 + 4 with this parameter.
 Z = -0xD201000000010000
@@ -62,7 +64,7 @@ def scalars(elements):
 
 
 def evaluate(elements, x=SECRET):
-    return math.prod(y + x for y in scalars(elements)) % R
+    return functools.reduce(lambda total, y: total * (y + x) % R, scalars(elements), 1)
 
 
 def coefficients(elements):
@@ -72,7 +74,7 @@ def coefficients(elements):
     return found
 
 
-class Nguyen:
+class Nguyen(Model):
     plugin, id, impl = "nguyen", "nguyen-bls12-381", "blst"
 
     def digest(self, elements):

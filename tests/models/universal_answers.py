@@ -3,7 +3,7 @@
 
 from pathlib import Path
 
-from models.merkle import Merkle, seal
+from models.merkle import Merkle
 from models.nguyen import Nguyen
 
 IMPLS = Path(__file__).resolve().parents[2] / "impls"
@@ -20,8 +20,8 @@ def _common(model):
     pair, trio = [A, B], [A, B, C]
     a, stranger = _hex(A), _hex(STRANGER)
     witness, absent = _hex(model.witness(trio, A)), _hex(model.witness_absent(trio, STRANGER))
-    saved = _hex(seal(model.id, model.body(trio)))
-    decoded = _hex(seal(model.id, b"\0" + model.digest(trio)))
+    saved = _hex(model.seal(model.body(trio)))
+    decoded = _hex(model.seal(b"\0" + model.digest(trio)))
     return [
         "new",
         f"digest -> {_hex(model.digest([]))}",
@@ -53,7 +53,7 @@ def _common(model):
 def _pairing_only(model):
     pair, trio = [A, B], [A, B, C]
     before, after = model.witness(pair, A), model.witness(trio, A)
-    saved = _hex(seal(model.id, model.body(pair, polynomial=False)))
+    saved = _hex(model.seal(model.body(pair, polynomial=False)))
     return [
         "new",
         f"build-trapdoor {_hex(A, STRANGER)}",

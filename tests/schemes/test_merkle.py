@@ -31,7 +31,7 @@ def test_the_value_does_not_depend_on_history(state):
         assert state.digest() == MODEL.digest(members)
     saved = state.call("save")
     state.call("build", sorted(members) * 2)
-    assert state.call("save") == saved == [merkle.seal(MODEL.id, MODEL.body(members))]
+    assert state.call("save") == saved == [MODEL.seal(MODEL.body(members))]
 
 
 def test_witnesses_have_about_log_n_steps(state):
@@ -66,7 +66,7 @@ def test_the_deepest_trie(state):
     number = int.from_bytes(target, "big")
     keys = sorted((number ^ 1 << i).to_bytes(32, "big") for i in range(256))
     root = merkle.root(keys)
-    state.call("load", [merkle.seal(MODEL.id, b"\1" + root + b"".join(keys))])
+    state.call("load", [MODEL.seal(b"\1" + root + b"".join(keys))])
     state.call("add", [b"a"])
     [witness] = state.call("witness", [b"a"])
     assert list(witness[::33]) == list(range(255, -1, -1))
@@ -90,4 +90,4 @@ def test_positions_must_fall_towards_the_root(state):
 def test_load_checks_the_value_against_the_members(state):
     body = b"\1" + MODEL.digest([b"a"]) + merkle.key(b"b")
     with pytest.raises(RefusedError, match="does not fit its members"):
-        state.call("load", [merkle.seal(MODEL.id, body)])
+        state.call("load", [MODEL.seal(body)])

@@ -3,7 +3,6 @@ import random
 import pytest
 
 from models import nguyen
-from models.merkle import seal
 from support.native import RefusedError, Session, schemes
 
 pytestmark = pytest.mark.native
@@ -29,7 +28,7 @@ def numbered(count):
 def test_products_on_both_sides_of_each_threshold(state):
     for count in [1, 2, 16, 17, 30, 31, 32, 33, 48, 49, 63, 64, 65, 128, 300]:
         state.call("build", numbered(count))
-        assert state.call("save") == [seal(MODEL.id, MODEL.body(numbered(count)))], count
+        assert state.call("save") == [MODEL.seal(MODEL.body(numbered(count)))], count
     # Factors of unequal degrees, with a product that fills its transform and one that does not.
     for count in [512, 600]:
         state.call("add", numbered(count))
@@ -130,6 +129,6 @@ def test_numbers_out_of_range_are_refused(state):
         (b"\2" + value, "length"),
     ]:
         with pytest.raises(RefusedError, match=fault):
-            state.call("load", [seal(MODEL.id, body)])
+            state.call("load", [MODEL.seal(body)])
     with pytest.raises(RefusedError, match="capacity must be"):
         state.new(capacity=-1)

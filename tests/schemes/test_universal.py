@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from models.merkle import Merkle, seal
+from models.merkle import Merkle
 from models.nguyen import Nguyen
 from models.universal_answers import files
 from support.native import RefusedError, Session, schemes
@@ -99,7 +99,7 @@ def test_a_refused_remove_removes_nothing(model, state):
     state.call("build", TRIO)
     with pytest.raises(RefusedError, match="only a member can be removed"):
         state.call("remove", [b"a", b"stranger"])
-    assert state.call("save") == [seal(model.id, model.body(TRIO))]
+    assert state.call("save") == [model.seal(model.body(TRIO))]
 
 
 def test_a_decoded_state_only_verifies(model, state):
@@ -128,7 +128,7 @@ def test_fuzzed_bytes_are_refused_or_kept_exactly(model, state, restore, store):
         inputs = list(mutants(model.digest(TRIO), random.Random(3), 300))
     else:
         # With a right checksum, so that they reach the parser.
-        inputs = [seal(model.id, each) for each in mutants(model.body(TRIO), random.Random(3), 300)]
+        inputs = [model.seal(each) for each in mutants(model.body(TRIO), random.Random(3), 300)]
     refused = 0
     for data in inputs:
         try:
@@ -153,6 +153,7 @@ def test_malformed_saved_states_are_named(model, state):
         (b"\1" + value + low + low, "repeated"),
     ]:
         with pytest.raises(RefusedError, match=fault):
-            state.call("load", [seal(model.id, body)])
+            state.call("load", [model.seal(body)])
+    other = Nguyen() if isinstance(model, Merkle) else Merkle()
     with pytest.raises(RefusedError, match="checksum"):
-        state.call("load", [seal("another-scheme", model.body(TRIO))])
+        state.call("load", [other.seal(model.body(TRIO))])
