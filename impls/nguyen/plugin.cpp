@@ -109,7 +109,9 @@ sdk::Plugin describe() {
         .flags = MSB_SCHEME_TRUSTED_SETUP | MSB_SCHEME_TIMING_ONLY,
         .digest_bytes = 48,
         .witness_bytes = 48,
-        .properties = {{"hash", "sha256"}, {"curve", "bls12-381"}}};
+        .public_bytes = 96 + 48,
+        .properties = {
+            {"hash", "sha256"}, {"curve", "bls12-381"}, {"public_bytes_per_element", "48"}}};
     sdk::Plugin plugin{.name = "nguyen", .schemes = {std::move(scheme)}};
     add_implementation(plugin);
     return plugin;

@@ -247,7 +247,7 @@ typedef struct msb_scheme {
     size_t digest_bytes;
     size_t state_bytes; /* What `save` outputs */
     size_t witness_bytes;
-    size_t public_bytes;
+    size_t public_bytes; /* The property public_bytes_per_element adds what grows with the set */
     const msb_property *const *properties; /* Further facts, shown as they are */
 } msb_scheme;
 
