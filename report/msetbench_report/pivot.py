@@ -34,7 +34,7 @@ def _fields(row: Json, scheme: Json) -> Json:
         "witness_bytes": row["extra_bytes"] or scheme["witness_bytes"],
     }
     measured["digest_bits"] = 8 * measured["digest_bytes"]
-    return {**scheme["properties"], **wording.params(row), **scheme, **row, **measured}
+    return {**scheme["properties"], **scheme, **row, **wording.params(row), **measured}
 
 
 def _matches(fields: Json, where: Where) -> bool:
