@@ -92,7 +92,7 @@ class Laws {
             if (!impl_.has("remove" + suffix)) continue;
             state.apply("remove" + suffix, {.items = few_, .multiplicities = counts});
             require(state.digest() == empty_digest_,
-                    "remove" + suffix + " with multiplicities does not undo add" + suffix);
+                    "remove" + suffix + " with multiplicities does not undo adding them");
         }
         const std::vector<int64_t> extremes{INT64_MAX, negative ? INT64_MIN : 1};
         State state(factory_);

@@ -3,6 +3,7 @@
 #include "core/errors.hpp"
 
 #include <charconv>
+#include <memory>
 
 namespace msb {
 
@@ -50,8 +51,8 @@ int64_t parse_integer(std::string_view text, std::string_view what) {
     const std::string_view digits =
         text.starts_with('+') && !text.starts_with("+-") ? text.substr(1) : text;
     int64_t value = 0;
-    const char *last = digits.data() + digits.size();
-    const auto [end, error] = std::from_chars(digits.data(), last, value);
+    const char *last = std::to_address(digits.end());
+    const auto [end, error] = std::from_chars(std::to_address(digits.begin()), last, value);
     if (error == std::errc() && end == last) return value;
     const bool too_large = error == std::errc::result_out_of_range && end == last;
     throw UsageError(std::string(what) + " " + quote(text) +

@@ -4,6 +4,7 @@ namespace msb {
 
 namespace {
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that the table reads best
 struct Standard {
     uint32_t kind;
     std::string_view name;

@@ -22,6 +22,7 @@ std::vector<Observation> made_up(double leak, uint64_t seed) {
 
 TEST(Leakage, WelchsTIsSciPys) {
     std::vector<Observation> all;
+    all.reserve(550);
     for (int i = 0; i < 150; ++i) all.push_back({float(i * i % 17 + 1), true});
     for (int i = 0; i < 400; ++i) all.push_back({float(i % 13), false});
     // scipy.stats.ttest_ind(fixed, random, equal_var=False)
