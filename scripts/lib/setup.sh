@@ -19,6 +19,8 @@ build_packages=(
     "libb2-dev library:libb2"
     "libgmp-dev library:gmp"
     "libssl-dev library:libcrypto"
+    "libsodium-dev library:libsodium"
+    "libsecp256k1-dev library:libsecp256k1"
 )
 # The vector kernels are tuned with it. Where it cannot be had, the system's compiler does.
 preferred_compiler=19
