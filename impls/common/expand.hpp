@@ -19,6 +19,10 @@ class Expander {
     /// bytes.
     Expander(size_t bytes, std::optional<sdk::ByteView> key, Isa isa);
 
+    /// The root hash of BLAKE2Xb, 64 bytes, for an output of `xof_bytes`. Throws BadInput unless a
+    /// key has 16 to 64 bytes.
+    static Expander blake2xb_root(uint32_t xof_bytes, std::optional<sdk::ByteView> key, Isa isa);
+
     [[nodiscard]] size_t bytes() const { return plan_.bytes; }
     [[nodiscard]] size_t words() const { return plan_.words; }
 

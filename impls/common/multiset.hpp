@@ -5,9 +5,9 @@
 
 namespace msb::sdk {
 
-/// Gives an implementation every standard operation, and the key of the element hash. The template
-/// argument of State's `update`, `update_batch` and `merge` says whether to take away.
-template <class State> Impl with_multiset_operations(ImplOf<State> impl) {
+/// Gives an implementation every standard operation but `decode`. The template argument of State's
+/// `update`, `update_batch` and `merge` says whether to take away.
+template <class State> ImplOf<State> with_state_operations(ImplOf<State> impl) {
     return impl.template operation<&State::template update<false>>("add")
         .template operation<&State::template update<true>>("remove")
         .template operation<&State::template update_batch<false>>("add-batch")
@@ -16,7 +16,12 @@ template <class State> Impl with_multiset_operations(ImplOf<State> impl) {
         .template operation<&State::template merge<true>>("subtract")
         .template operation<&State::digest>("digest")
         .template operation<&State::save>("save")
-        .template operation<&State::load>("load")
+        .template operation<&State::load>("load");
+}
+
+/// The same with `decode`, and the key of the element hash.
+template <class State> Impl with_multiset_operations(ImplOf<State> impl) {
+    return with_state_operations(std::move(impl))
         .template operation<&State::decode>("decode")
         .param("key", MSB_PARAM_BYTES, "A secret key of 16 to 32 bytes for the element hash",
                "000102030405060708090a0b0c0d0e0f");

@@ -27,7 +27,7 @@ struct Backend {
 
 extern const Backend portable, sse41, avx2, avx512;
 
-/// Fills in a plan. An empty key means none.
-void prepare(Plan &plan, size_t bytes, msb_bytes key);
+/// Fills in a plan. An empty key means none. `xof_bytes` is BLAKE2Xb's parameter, for its root.
+void prepare(Plan &plan, size_t bytes, msb_bytes key, uint32_t xof_bytes = 0);
 
 } // namespace msb::expand

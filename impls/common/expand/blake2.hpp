@@ -20,25 +20,6 @@ static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
 namespace msb::expand {
 namespace {
 
-struct Blake2s {
-    using Word = uint32_t;
-    static constexpr size_t rounds = 10, block_bytes = 64, digest_bytes = 32;
-    static constexpr int rotations[4] = {16, 12, 8, 7};
-    static constexpr Word iv[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
-                                   0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
-    static const Word *start(const Plan &plan) { return plan.start32; }
-};
-
-struct Blake2b {
-    using Word = uint64_t;
-    static constexpr size_t rounds = 12, block_bytes = 128, digest_bytes = 64;
-    static constexpr int rotations[4] = {32, 24, 16, 63};
-    static constexpr Word iv[8] = {0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b,
-                                   0xa54ff53a5f1d36f1, 0x510e527fade682d1, 0x9b05688c2b3e6c1f,
-                                   0x1f83d9abfb41bd6b, 0x5be0cd19137e2179};
-    static const Word *start(const Plan &plan) { return plan.start64; }
-};
-
 constexpr uint8_t sigma[10][16] = {{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15},
                                    {14, 10, 4, 8, 9, 15, 13, 6, 1, 12, 0, 2, 11, 7, 5, 3},
                                    {11, 8, 12, 0, 5, 2, 15, 13, 10, 14, 3, 6, 7, 1, 9, 4},
@@ -49,6 +30,27 @@ constexpr uint8_t sigma[10][16] = {{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13
                                    {13, 11, 7, 14, 12, 1, 3, 9, 5, 0, 15, 4, 8, 6, 2, 10},
                                    {6, 15, 14, 9, 11, 3, 0, 8, 12, 2, 13, 7, 1, 4, 10, 5},
                                    {10, 2, 8, 4, 7, 6, 1, 5, 15, 11, 9, 14, 3, 12, 13, 0}};
+
+struct Blake2s {
+    using Word = uint32_t;
+    static constexpr size_t rounds = 10, block_bytes = 64, digest_bytes = 32;
+    static constexpr int rotations[4] = {16, 12, 8, 7};
+    static constexpr Word iv[8] = {0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
+                                   0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
+    static constexpr const auto &schedule = sigma;
+    static const Word *start(const Plan &plan) { return plan.start32; }
+};
+
+struct Blake2b {
+    using Word = uint64_t;
+    static constexpr size_t rounds = 12, block_bytes = 128, digest_bytes = 64;
+    static constexpr int rotations[4] = {32, 24, 16, 63};
+    static constexpr Word iv[8] = {0x6a09e667f3bcc908, 0xbb67ae8584caa73b, 0x3c6ef372fe94f82b,
+                                   0xa54ff53a5f1d36f1, 0x510e527fade682d1, 0x9b05688c2b3e6c1f,
+                                   0x1f83d9abfb41bd6b, 0x5be0cd19137e2179};
+    static constexpr const auto &schedule = sigma;
+    static const Word *start(const Plan &plan) { return plan.start64; }
+};
 
 template <class T, size_t Bytes> struct VectorOf {
     using Type [[gnu::vector_size(Bytes)]] = T;
@@ -116,7 +118,7 @@ MSB_ROUND void quarter_round(V (&v)[Ways][16], const Lanes<V> *lanes) {
 #pragma GCC unroll 4
     for (size_t i = 0; i < 4; ++i) {
         const size_t g = scalar ? Step % 2 * 2 + i / 2 : i, half = scalar ? i % 2 : Step % 2;
-        const size_t word = sigma[round][8 * slant + 2 * g + half];
+        const size_t word = Hash::schedule[round][8 * slant + 2 * g + half];
 #pragma GCC unroll 2
         for (size_t way = 0; way < Ways; ++way) {
             V *x = v[way];

@@ -13,6 +13,15 @@ const expand::Backend *backend_for(Isa isa) {
     return &expand::portable;
 }
 
+msb_bytes checked_key(std::optional<sdk::ByteView> key, size_t longest) {
+    if (!key) return {};
+    if (key->size() < 16 || key->size() > longest) {
+        throw sdk::BadInput("the key must have 16 to " + std::to_string(longest) + " bytes, not " +
+                            std::to_string(key->size()));
+    }
+    return {key->data(), key->size()};
+}
+
 } // namespace
 
 Expander::Expander(size_t bytes, std::optional<sdk::ByteView> key, Isa isa)
@@ -21,10 +30,13 @@ Expander::Expander(size_t bytes, std::optional<sdk::ByteView> key, Isa isa)
         throw sdk::BadInput("an element expands to between 1 and " + std::to_string(max_bytes) +
                             " bytes, not " + std::to_string(bytes));
     }
-    if (key && (key->size() < 16 || key->size() > 32)) {
-        throw sdk::BadInput("the key must have 16 to 32 bytes, not " + std::to_string(key->size()));
-    }
-    expand::prepare(plan_, bytes, key ? msb_bytes{key->data(), key->size()} : msb_bytes{});
+    expand::prepare(plan_, bytes, checked_key(key, 32));
+}
+
+Expander Expander::blake2xb_root(uint32_t xof_bytes, std::optional<sdk::ByteView> key, Isa isa) {
+    Expander root(64, std::nullopt, isa);
+    expand::prepare(root.plan_, root.bytes(), checked_key(key, 64), xof_bytes);
+    return root;
 }
 
 } // namespace msb

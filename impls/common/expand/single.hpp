@@ -55,7 +55,7 @@ template <class H, class Reader> struct RowEngine {
     template <size_t Step>
     MSB_ROUND static void step(Row &a, Row &b, Row &c, Row &d, const Word *m) {
         constexpr size_t slant = Step / 2 % 2, half = Step % 2;
-        constexpr const uint8_t *s = sigma[Step / 4 % 10] + 8 * slant + half;
+        constexpr const uint8_t *s = Hash::schedule[Step / 4 % 10] + 8 * slant + half;
         a += slant ? Row{m[s[6]], m[s[0]], m[s[2]], m[s[4]]}
                    : Row{m[s[0]], m[s[2]], m[s[4]], m[s[6]]};
         // For the same reason the compiler must not add b first.
