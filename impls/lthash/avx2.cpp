@@ -1,0 +1,16 @@
+#include "common/expand/shuffled.hpp"
+#include "lthash/kernels.hpp"
+
+namespace msb::lthash {
+namespace {
+
+struct Target : expand::ShuffleTarget<expand::ScalarEngine<Blake3>, 32> {
+    using Reader = expand::ShuffleReader;
+    using Single = RowSingle;
+};
+
+} // namespace
+
+const Backend avx2 = backend_of<Target, Vector<uint64_t, 32>, 1>;
+
+} // namespace msb::lthash
