@@ -2,7 +2,7 @@
 option(MSB_REQUIRE_CRATES "Stop if a crate cannot be built" OFF)
 set(MSB_CARGO_TARGET_DIR ${PROJECT_SOURCE_DIR}/build/cargo
     CACHE PATH "Where cargo builds. Crates do not depend on the C++ options, so builds share it")
-set(oldest_rust 1.85)
+set(oldest_rust 1.85) # A crate may ask for more with its rust-version.
 find_program(MSB_CARGO cargo HINTS $ENV{HOME}/.cargo/bin NO_CMAKE_FIND_ROOT_PATH)
 
 function(msb_crate_problem manifest missing out)
@@ -15,6 +15,10 @@ function(msb_crate_problem manifest missing out)
   if(MSB_CARGO)
     execute_process(COMMAND ${MSB_CARGO} --version OUTPUT_VARIABLE version ERROR_QUIET)
     string(REGEX MATCH "[0-9]+\\.[0-9]+" version "${version} 0.0")
+  endif()
+  file(READ ${manifest} text)
+  if(text MATCHES "\nrust-version = \"([0-9]+\\.[0-9]+)" AND CMAKE_MATCH_1 VERSION_GREATER oldest_rust)
+    set(oldest_rust ${CMAKE_MATCH_1})
   endif()
   if(version VERSION_LESS oldest_rust)
     list(PREPEND missing "cargo ${oldest_rust} or later (cargo-web on Debian 12)")
