@@ -3,6 +3,9 @@
 // Include it only in files built with -mavx512f -mavx512ifma. All of it is in an unnamed namespace,
 // so none of it can be linked into a path for another CPU.
 //
+// Tests also build it for any CPU, with tests/native/software_lanes as its <immintrin.h>. A new
+// intrinsic needs a model there.
+//
 // sliced_numbers.hpp defines the terms, and has the arithmetic on eight numbers at once.
 #pragma once
 
@@ -91,8 +94,10 @@ void montgomery_multiply_vartime(Vec *a, const uint64_t *b, const Vec *p, uint64
 #pragma GCC unroll 24
             for (size_t j = 1; j < Vectors - 1; ++j) {
                 step(j);
+#if defined(__AVX512F__)
                 // Left alone, compilers load all of a and p early, and spill x to make room.
                 if constexpr (Vectors > 8) __asm__ volatile("" : "+v"(x[j]), "+r"(a), "+r"(p));
+#endif
             }
         } else {
 #pragma GCC unroll 4

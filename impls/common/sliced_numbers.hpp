@@ -7,14 +7,15 @@
 // A multiplier, such as ifma::Multiplier, has:
 //   Vec                   A vector of 64-bit lanes.
 //   digit_bits
-//   max_digits            The most for which the columns of a product and its reduction cannot
-//   wrap. spare_bits            How far an operand's digits may exceed digit_bits. add_low(sum, a,
-//   b)    sum plus the part of a b that stays in its column. add_high(sum, a, b)   sum plus the
-//   part that belongs in the next, if `splits`.
+//   max_digits            The most for which no column of a product and its reduction wraps.
+//   spare_bits            How far an operand's digits may exceed digit_bits.
+//   add_low(sum, a, b)    sum plus the part of a b that stays in its column.
+//   add_high(sum, a, b)   sum plus the part that belongs in the next, if `splits`.
 //
 // All of this is in an unnamed namespace, so that it cannot be linked into a path for another CPU.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -41,6 +42,22 @@ template <class Multiplier, size_t Tile> class SlicedNumbers {
             Vec digit = word(w) >> shift;
             if (shift + digit_bits > 64) digit |= word(w + 1) << (64 - shift);
             out[i] = digit & digit_mask;
+        }
+    }
+
+    /// The low `Count` 64-bit words of the number that the columns stand for.
+    template <size_t Count> static void to_words(Vec *words, const Vec *columns) {
+        Vec carry{}, word{};
+#pragma GCC unroll 128
+        for (size_t i = 0; i < (64 * Count + digit_bits - 1) / digit_bits; ++i) {
+            const size_t shift = i * digit_bits % 64;
+            carry += columns[i];
+            const Vec digit = carry & digit_mask;
+            carry >>= digit_bits;
+            word |= digit << shift;
+            if (shift + digit_bits < 64) continue;
+            words[i * digit_bits / 64] = word;
+            word = digit >> (64 - shift);
         }
     }
 
@@ -94,6 +111,48 @@ template <class Multiplier, size_t Tile> class SlicedNumbers {
                                   size_t digits, Vec *scratch) {
         clear_low(out, columns, p, inverse, digits, scratch);
         normalize(out, columns + digits, digits);
+    }
+
+    /// What `fold` gives for a modulus of this size is below 2 to this power.
+    static constexpr size_t folded_bits(size_t bits) {
+        return digit_bits * (bits / digit_bits - 1) + 65;
+    }
+
+    /// Reduces 2 `Digits` columns, which it overwrites, modulo 2^Bits - Gap. They are the product
+    /// of a number below 2^folded_bits and one below 2^Bits. `out` is normal and below
+    /// 2^folded_bits.
+    template <size_t Bits, uint64_t Gap, size_t Digits> static void fold(Vec *out, Vec *columns) {
+        constexpr size_t edge = Bits / digit_bits, shift = Bits % digit_bits;
+        constexpr size_t high_digits = (folded_bits(Bits) + digit_bits - 1) / digit_bits;
+        static_assert(high_digits <= Digits && edge + high_digits < 2 * Digits);
+        static_assert(high_digits + Multiplier::splits == edge + 2 && Gap <= digit_mask);
+        static_assert(folded_bits(Bits) - Bits + 2 * std::bit_width(Gap) < 63);
+        constexpr uint64_t below_edge = (uint64_t{1} << shift) - 1;
+
+        // The high part starts `shift` bits into a column. Each of its digits is cut from two
+        // columns and made normal, and then counts Gap times in the low part.
+        const Vec gap = Vec{} + Gap;
+        Vec here = columns[edge], carry{}, spill{};
+        const auto with_next_digit = [&](Vec low, size_t i) {
+            const Vec above = columns[edge + i + 1];
+            carry += (here >> shift) + ((above & below_edge) << (digit_bits - shift));
+            here = above;
+            const Vec digit = carry & digit_mask;
+            carry >>= digit_bits;
+            low = Multiplier::add_low(low + spill, digit, gap);
+            if constexpr (Multiplier::splits) spill = Multiplier::add_high(Vec{}, digit, gap);
+            return low;
+        };
+        for (size_t i = 0; i < edge; ++i) columns[i] = with_next_digit(columns[i], i);
+        const Vec at_edge = with_next_digit(columns[edge] & below_edge, edge);
+        const Vec past_edge = Multiplier::splits ? spill : with_next_digit(Vec{}, edge + 1);
+
+        // What lies past the edge again fits a lane, even times Gap. The carries of the columns
+        // below it stay in the result, which saves a third pass and sets its bound.
+        columns[0] += ((at_edge >> shift) + (past_edge << (digit_bits - shift))) * Gap;
+        columns[edge] = at_edge & below_edge;
+        for (size_t i = edge + 1; i < Digits; ++i) columns[i] = Vec{};
+        normalize(out, columns, Digits);
     }
 
   private:

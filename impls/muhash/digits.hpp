@@ -17,7 +17,7 @@ inline uint64_t digit(const Words &x, size_t i, size_t digit_bits) {
     return bits & digit_mask(digit_bits);
 }
 
-/// Sets x to the number with these digits mod p. That number is below 2 p.
+/// Sets x to the number with these digits mod p. That number has at most one word more than p.
 inline void from_digits_vartime(Words &x, const uint64_t *digits, size_t count, size_t stride,
                                 size_t digit_bits, const Words &p) {
     x.assign(count * digit_bits / 64 + 2, 0);
@@ -26,9 +26,12 @@ inline void from_digits_vartime(Words &x, const uint64_t *digits, size_t count, 
         x[w] |= digits[i * stride] << shift;
         if (shift != 0) x[w + 1] |= digits[i * stride] >> (64 - shift);
     }
-    const bool overflows = x[p.size()] != 0;
+    if (x[p.size()] != 0) {
+        uint64_t quotient[2];
+        mpn_tdiv_qr(quotient, x.data(), 0, x.data(), p.size() + 1, p.data(), p.size());
+    }
     x.resize(p.size());
-    if (overflows || !is_below_vartime(x, p)) mpn_sub_n(x.data(), x.data(), p.data(), p.size());
+    if (!is_below_vartime(x, p)) mpn_sub_n(x.data(), x.data(), p.data(), p.size());
 }
 
 } // namespace msb::muhash

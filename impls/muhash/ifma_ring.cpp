@@ -7,8 +7,8 @@
 
 namespace msb::muhash {
 
-IfmaRing::IfmaRing(const Words &p)
-    : p_(p), kernel_(ifma_kernel(64 * p.size())),
+IfmaRing::IfmaRing(const Words &p, IfmaKernel (*kernel_for)(size_t bits))
+    : p_(p), kernel_(kernel_for(64 * p.size())),
       inverse_(negated_word_inverse(p) & digit_mask(52)) {
     if (kernel_.digits == 0) throw std::logic_error("no IFMA kernel is wide enough");
     read(p_digits_, p);

@@ -14,7 +14,7 @@ class IfmaRing {
   public:
     using Value = std::vector<Row>;
 
-    explicit IfmaRing(const Words &p);
+    explicit IfmaRing(const Words &p, IfmaKernel (*kernel_for)(size_t bits) = ifma_kernel);
 
     [[nodiscard]] size_t r_bits() const { return 52 * kernel_.digits; }
     void read(Value &value, const Words &words) const;

@@ -1,6 +1,6 @@
 #include "muhash/kernels_sliced.hpp"
 
-#include <immintrin.h>
+#include <gmp.h>
 
 namespace msb::muhash {
 namespace {
@@ -41,6 +41,36 @@ LaneKernels avx2_lanes(size_t bits) {
         if (fits(each, bits)) return each;
     }
     return {};
+}
+
+LaneKernels avx2_bitcoin_lanes(size_t) { return bitcoin_lane_kernels<Multiplier<28>, 7, 16>(); }
+
+void avx2_bitcoin_product(uint64_t *out, const uint64_t *a, const uint64_t *b) {
+    using Numbers = SlicedNumbers<Multiplier<28>, 7>;
+    using Vec = Numbers::Vec;
+    constexpr size_t half = bitcoin_words / 2, digits = 56;
+    Vec words[2 * half], x[digits], y[digits], columns[2 * digits];
+    Vec scratch[Numbers::scratch_size(digits)];
+    for (size_t w = 0; w < half; ++w) {
+        words[w] = Vec{a[w], a[half + w], a[w], a[half + w]};
+        words[half + w] = Vec{b[w], b[w], b[half + w], b[half + w]};
+    }
+    Numbers::from_words(x, digits, reinterpret_cast<uint64_t *>(words), half, 4);
+    Numbers::from_words(y, digits, reinterpret_cast<uint64_t *>(words + half), half, 4);
+    Numbers::multiply(columns, x, y, digits, scratch);
+    Numbers::to_words<2 * half>(words, columns);
+
+    uint64_t middle[2][2 * half];
+    for (size_t w = 0; w < 2 * half; ++w) {
+        out[w] = words[w][0];
+        middle[0][w] = words[w][1];
+        middle[1][w] = words[w][2];
+        out[2 * half + w] = words[w][3];
+    }
+    const uint64_t carry = mpn_add_n(out + half, out + half, middle[0], 2 * half) +
+                           mpn_add_n(out + half, out + half, middle[1], 2 * half);
+    uint64_t *top = out + 3 * half;
+    mpn_add_1(top, top, half, carry);
 }
 
 } // namespace msb::muhash

@@ -37,6 +37,8 @@ Size size_for(size_t bits) {
 
 LaneKernels ifma_lanes(size_t bits) { return size_for(bits).lanes; }
 
+LaneKernels ifma_bitcoin_lanes(size_t) { return bitcoin_lane_kernels<ifma::Multiplier, 10, 6>(); }
+
 IfmaKernel ifma_kernel(size_t bits) {
     const Size found = size_for(bits);
     return {found.lanes.digits, found.multiply};

@@ -25,7 +25,28 @@ template <class Multiplier, size_t Tile, size_t Tiles> constexpr LaneKernels lan
         Numbers::montgomery_reduce(product, columns, p, inverse, digits, scratch);
     };
     const size_t work_size = width * (4 * digits + Numbers::scratch_size(digits));
-    return {width, Multiplier::digit_bits, digits, work_size, start, multiply};
+    constexpr size_t r_bits = digits * Multiplier::digit_bits;
+    return {width, Multiplier::digit_bits, digits, r_bits, work_size, start, multiply};
+}
+
+/// The same with the reduction that Bitcoin's prime allows.
+template <class Multiplier, size_t Tile, size_t Tiles>
+constexpr LaneKernels bitcoin_lane_kernels() {
+    using Numbers = SlicedNumbers<Multiplier, Tile>;
+    using Vec = typename Multiplier::Vec;
+    constexpr size_t digits = Tile * Tiles;
+
+    LaneKernels kernels = lane_kernels<Multiplier, Tile, Tiles>();
+    kernels.r_bits = 0;
+    kernels.multiply = [](uint64_t *work, const uint64_t *factors, size_t, const uint64_t *,
+                          uint64_t) {
+        Vec *product = reinterpret_cast<Vec *>(work), *factor = product + digits;
+        Vec *columns = factor + digits, *scratch = columns + 2 * digits;
+        Numbers::from_words(factor, digits, factors, bitcoin_words, LaneKernels::stride);
+        Numbers::multiply(columns, product, factor, digits, scratch);
+        Numbers::template fold<bitcoin_bits, bitcoin_gap, digits>(product, columns);
+    };
+    return kernels;
 }
 
 constexpr bool fits(const LaneKernels &kernels, size_t bits) {

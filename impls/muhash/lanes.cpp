@@ -41,7 +41,7 @@ void Lanes::product(size_t lane, Words &words) const {
 
 uint64_t Lanes::reset() {
     empty_ = true;
-    return std::exchange(multiplications_, 0) * width() * kernels_.digits * kernels_.digit_bits;
+    return std::exchange(multiplications_, 0) * width() * kernels_.r_bits;
 }
 
 } // namespace msb::muhash

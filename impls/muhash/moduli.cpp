@@ -1,5 +1,7 @@
 #include "muhash/moduli.hpp"
 
+#include "muhash/kernels.hpp"
+
 #include <gmpxx.h>
 #include <openssl/bn.h>
 #include <openssl/evp.h>
@@ -71,6 +73,13 @@ const std::vector<Modulus> &moduli() {
         searched(19968, searched_prime, 47360, 571),
     };
     return all;
+}
+
+const Modulus &bitcoin_modulus() {
+    static const Modulus modulus{
+        bitcoin_bits, Origin::bitcoin, 0,
+        words_of((mpz_class(1) << bitcoin_bits) - bitcoin_gap, bitcoin_words)};
+    return modulus;
 }
 
 Words power_of_two(size_t exponent, const Words &p) {

@@ -10,7 +10,7 @@ namespace msb::muhash {
 /// A number in little-endian 64-bit words.
 using Words = std::vector<uint64_t>;
 
-enum class Origin { rfc3526, searched_safe_prime, searched_prime };
+enum class Origin { rfc3526, searched_safe_prime, searched_prime, bitcoin };
 
 struct Modulus {
     size_t bits;
@@ -23,6 +23,9 @@ struct Modulus {
 
 /// By rising size.
 const std::vector<Modulus> &moduli();
+
+/// The prime of Bitcoin's MuHash3072, which is not among those.
+const Modulus &bitcoin_modulus();
 
 /// 2^exponent mod p.
 Words power_of_two(size_t exponent, const Words &p);

@@ -3,7 +3,7 @@
 // A ring does arithmetic modulo p with a Montgomery constant R of its own choice:
 //   Ring(p)
 //   Value               Copyable. It need not be fully reduced.
-//   r_bits()            R is 2 to this power.
+//   r_bits()            R is 2 to this power, which may be 0.
 //   read(value, words)  From words below p. A default-constructed Value may be read into.
 //   write(value, words) To words below p.
 //   multiply(a, b)      a = a b / R. `b` may be `a`.
@@ -51,13 +51,18 @@ template <class Ring, class Hasher = Expander> class MuHash {
     }
 
     template <bool Subtract> void merge(const Call &call) {
-        const MuHash &other = call.other<MuHash>();
-        if (&other != this) return combine(other.sides_, Subtract);
-        combine(Sides(sides_), Subtract);
+        merge_with(call.other<MuHash>(), Subtract);
     }
 
-    void digest(const Call &call) {
-        const std::span<uint8_t> out = call.output(0, bytes());
+    void merge_with(const MuHash &other, bool subtract) {
+        if (&other != this) return combine(other.sides_, subtract);
+        combine(Sides(sides_), subtract);
+    }
+
+    void digest(const Call &call) { write_quotient(call.output(0, bytes()).data()); }
+
+    /// The numerator over the denominator, in as many bytes as p has.
+    void write_quotient(uint8_t *out) {
         // Only the difference of the two counts matters, so settle it on the side that has more.
         Sides sides = sides_;
         const uint64_t common = std::min(sides[0].owed, sides[1].owed);
@@ -68,7 +73,7 @@ template <class Ring, class Hasher = Expander> class MuHash {
         ring_.invert(sides[1].value);
         ring_.multiply(sides[0].value, sides[1].value);
         ring_.multiply(sides[0].value, r_squared_);
-        write(sides[0].value, out.data());
+        write(sides[0].value, out);
     }
 
     void save(const Call &call) {
@@ -81,7 +86,11 @@ template <class Ring, class Hasher = Expander> class MuHash {
     }
 
     void load(const Call &call) {
-        const sdk::ByteView saved = sdk::only_item_of_size(call, 2 * bytes(), "saved state");
+        restore(sdk::only_item_of_size(call, 2 * bytes(), "saved state"));
+    }
+
+    /// Takes what `save` outputs.
+    void restore(sdk::ByteView saved) {
         sides_ = Sides{parse(saved.first(bytes()), "numerator"),
                        parse(saved.last(bytes()), "denominator")};
     }
@@ -175,6 +184,7 @@ template <class Ring, class Hasher = Expander> class MuHash {
     }
 
     void settle(Product &side) {
+        if (side.owed == 0) return;
         uint64_t powers_of_r = side.owed / ring_.r_bits();
         // Lanes with an R of their own leave a remainder.
         if (const size_t rest = side.owed % ring_.r_bits(); rest != 0) {
@@ -194,7 +204,8 @@ template <class Ring, class Hasher = Expander> class MuHash {
 
     Product parse(sdk::ByteView number, const std::string &what) {
         std::memcpy(words_.data(), number.data(), bytes());
-        if (is_zero_vartime(words_)) throw sdk::BadInput("the " + what + " is zero");
+        if (is_zero_vartime(words_))
+            throw sdk::BadInput("the " + what + " is zero modulo the prime");
         if (!is_below_vartime(words_, p_)) {
             throw sdk::BadInput("the " + what + " is not below the modulus");
         }

@@ -1,4 +1,5 @@
 // MuHash: the product of the elements' hashes modulo a prime.
+#include "muhash/bitcoin/scheme.hpp"
 #include "muhash/gmp_ring.hpp"
 #include "muhash/muhash.hpp"
 #include "muhash/openssl_ring.hpp"
@@ -85,6 +86,8 @@ Scheme scheme(const Modulus &modulus) {
             "For timing only: the modulus is not a safe prime, and p - 1 has not been "
             "factored. The security level is that of a safe prime of this size.");
         break;
+    case Origin::bitcoin:
+        throw std::logic_error("Bitcoin's prime has a scheme of its own");
     }
     if (modulus.matching_degree != 0) mark_reconstructed(made, modulus.matching_degree);
     add_common_caveats(made);
@@ -96,6 +99,7 @@ Plugin describe() {
         .name = "muhash",
         .libraries = {{"GMP", gmp_version}, {"OpenSSL", OpenSSL_version(OPENSSL_VERSION_STRING)}}};
     for (const Modulus &modulus : moduli()) plugin.schemes.push_back(scheme(modulus));
+    plugin.schemes.push_back(bitcoin_scheme(security_bits(bitcoin_bits)));
     return plugin;
 }
 

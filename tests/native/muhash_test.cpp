@@ -1,10 +1,11 @@
 // MuHash on the factors that hashing never produces, against GMP's plain integers.
 #include "modular_support.hpp"
+#include "muhash/bitcoin/folding_ring.hpp"
 #include "muhash/gmp_ring.hpp"
 #include "muhash/muhash.hpp"
 #include "muhash/openssl_ring.hpp"
 #if defined(__x86_64__)
-#include "muhash/ifma_ring.hpp"
+#include "software_lanes/muhash.hpp"
 #endif
 
 #include <gtest/gtest.h>
@@ -55,6 +56,7 @@ TEST(MuHash, Openssl) {
 
 TEST(MuHash, Gmp) {
     for (const Modulus &modulus : moduli()) check<GmpRing>(modulus);
+    check<FoldingRing<gmp_bitcoin_product>>(bitcoin_modulus());
 }
 
 #if defined(__x86_64__)
@@ -62,11 +64,18 @@ TEST(MuHash, Ifma) {
     const std::string lacking = msb::cpu_lacks(msb::Isa::avx512, {msb::Feature::avx512ifma});
     if (!lacking.empty()) GTEST_SKIP() << lacking;
     for (const Modulus &modulus : moduli()) check<IfmaRing>(modulus, ifma_lanes);
+    check<IfmaRing>(bitcoin_modulus(), ifma_bitcoin_lanes);
+}
+
+TEST(MuHash, IfmaOnSoftwareLanes) {
+    for (const Modulus &modulus : moduli()) check<SoftwareIfmaRing>(modulus, software_ifma_lanes);
+    check<SoftwareIfmaRing>(bitcoin_modulus(), software_ifma_bitcoin_lanes);
 }
 
 TEST(MuHash, Avx2) {
     if (!msb::cpu_has(msb::Isa::avx2)) GTEST_SKIP() << msb::cpu_lacks(msb::Isa::avx2);
     for (const Modulus &modulus : moduli()) check<MixedRing>(modulus, avx2_lanes);
+    check<FoldingRing<avx2_bitcoin_product>>(bitcoin_modulus(), avx2_bitcoin_lanes);
 }
 #endif
 

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from models import bch_ecmh, sui_ecmh
+from models import bch_ecmh, bitcoin_muhash, sui_ecmh
 from support import coins, multisets
 from support.multisets import feed, negated, once
 from support.native import RUNNER, RefusedError, Session, implementations, plugin_path, schemes
@@ -20,6 +20,7 @@ def each_implementation_of(*names):
 
 
 everywhere = each_implementation_of(*coins.MODELS)
+on_bitcoin = each_implementation_of("bitcoin-muhash3072")
 on_curves = each_implementation_of("sui-ecmh", "bch-ecmh")
 
 
@@ -46,6 +47,7 @@ def test_the_known_answers_come_from_the_models(path):
     [
         ("sui-ecmh", "Sui", "base58", []),
         ("bch-ecmh", "Bitcoin Cash", "hex", ["variable time"]),
+        ("bitcoin-muhash3072", "Bitcoin Core", "reversed-hex", ["not canonical", "reversed"]),
     ],
 )
 def test_metadata(scheme, system, shown_as, warnings):
@@ -195,3 +197,34 @@ def test_the_search_for_a_point_has_no_fixed_length(scheme, impl):
     with start(scheme, impl) as session:
         session.call("add", list(by_failures.values()))
         assert session.digest() == expected(scheme, once(by_failures.values()))
+
+
+@on_bitcoin
+def test_equal_multisets_can_save_different_bytes(scheme, impl):
+    with start(scheme, impl) as session:
+        saved, digest = session.call("save"), session.digest()
+        feed(session, "add", [(1, b"a"), (-1, b"a")])
+        assert session.call("save") == [bitcoin_muhash.saved([(1, b"a"), (-1, b"a")])] != saved
+        assert session.digest() == digest
+
+
+@on_bitcoin
+def test_numbers_past_the_prime_are_loaded_and_reduced(scheme, impl):
+    p, factor = bitcoin_muhash.P, bitcoin_muhash.factor(b"a")
+    with start(scheme, impl) as session:
+        for top, bottom in ((p + 1, p - 1), (p - 1, p + 1), (2**3072 - 2, 2**3072 - 1)):
+            session.call("load", [bitcoin_muhash.state(top, bottom)])
+            assert session.call("save") == [bitcoin_muhash.state(top % p, bottom % p)]
+            session.call("add-batch", [b"a"] * 9)
+            assert session.digest() == bitcoin_muhash.finalized(top * factor**9, bottom)
+
+
+@on_bitcoin
+def test_a_multiple_of_the_prime_is_refused_and_changes_nothing(scheme, impl):
+    with start(scheme, impl) as session:
+        session.call("add", [b"kept"])
+        for zero in (0, bitcoin_muhash.P):
+            for side, fraction in (("numerator", (zero, 2)), ("denominator", (2, zero))):
+                with pytest.raises(RefusedError, match=f"the {side} is zero modulo the prime"):
+                    session.call("load", [bitcoin_muhash.state(*fraction)])
+        assert session.call("save") == [bitcoin_muhash.saved([(1, b"kept")])]

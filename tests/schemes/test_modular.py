@@ -17,7 +17,10 @@ MAIN = [f"{family}-{bits}" for family, bits in modular.MAIN_SIZE.items()]
 
 
 def for_each(wanted):
-    found = [case for family in FAMILIES for case in implementations(family, wanted)]
+    def ours(scheme):
+        return scheme.split("-")[0] in FAMILIES and wanted(scheme)
+
+    found = [case for family in FAMILIES for case in implementations(family, ours)]
     return pytest.mark.parametrize(("scheme", "impl"), found)
 
 
@@ -54,7 +57,8 @@ def test_the_model_gives_the_shared_vectors(scheme):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_the_known_answers_come_from_the_model(family):
-    assert list(schemes(family)) == [f"{family}-{bits}" for bits in modular.SIZES[family]]
+    listed = [name for name, scheme in schemes(family).items() if scheme["family"] == family]
+    assert listed == [f"{family}-{bits}" for bits in modular.SIZES[family]]
     assert modular.answers_path(family).read_text() == modular.answers(family)
 
 

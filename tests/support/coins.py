@@ -3,14 +3,15 @@
 To rewrite the files of answers: PYTHONPATH=tests python -m support.coins
 """
 
-from models import bch_ecmh, sui_ecmh
+from models import bch_ecmh, bitcoin_muhash, sui_ecmh
 from support.multisets import INT64_MAX, INT64_MIN, once
 from support.native import ROOT
 
-MODELS = {"sui-ecmh": sui_ecmh, "bch-ecmh": bch_ecmh}
-PLUGINS = {"sui-ecmh": "prime_ecmh", "bch-ecmh": "prime_ecmh"}
+MODELS = {"sui-ecmh": sui_ecmh, "bch-ecmh": bch_ecmh, "bitcoin-muhash3072": bitcoin_muhash}
+PLUGINS = {"sui-ecmh": "prime_ecmh", "bch-ecmh": "prime_ecmh", "bitcoin-muhash3072": "muhash"}
 ANSWERS = {
     ROOT / "impls" / "prime_ecmh" / "answers.txt": ["sui-ecmh", "bch-ecmh"],
+    ROOT / "impls" / "muhash" / "bitcoin" / "answers.txt": ["bitcoin-muhash3072"],
 }
 
 
