@@ -16,15 +16,7 @@ template <class State> Scheme with_implementation(Scheme scheme, ImplOf<State> i
     scheme.kind = MSB_KIND_MULTISET_HASH;
     scheme.digest_bytes = State::digest_bytes;
     scheme.state_bytes = State::state_bytes;
-    scheme.impls = {impl.template operation<&State::template update<false>>("add")
-                        .template operation<&State::template update<true>>("remove")
-                        .template operation<&State::template update_batch<false>>("add-batch")
-                        .template operation<&State::template update_batch<true>>("remove-batch")
-                        .template operation<&State::template merge<false>>("merge")
-                        .template operation<&State::template merge<true>>("subtract")
-                        .template operation<&State::digest>("digest")
-                        .template operation<&State::save>("save")
-                        .template operation<&State::load>("load")};
+    scheme.impls = {with_state_operations(std::move(impl))};
     add_common_caveats(scheme);
     return scheme;
 }

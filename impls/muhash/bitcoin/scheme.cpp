@@ -13,18 +13,10 @@ namespace {
 template <class Ring>
 sdk::Impl implementation(const char *name, const char *summary, Isa isa,
                          LaneKernelsFor lanes = nullptr, std::initializer_list<Feature> more = {}) {
-    using State = BitcoinMuHash<Ring>;
-    sdk::ImplOf<State> impl(name, summary, isa, lanes);
+    sdk::Impl impl =
+        sdk::with_state_operations(sdk::ImplOf<BitcoinMuHash<Ring>>(name, summary, isa, lanes));
     impl.unavailable = cpu_lacks(isa, more);
-    return impl.template operation<&State::template update<false>>("add")
-        .template operation<&State::template update<true>>("remove")
-        .template operation<&State::template update_batch<false>>("add-batch")
-        .template operation<&State::template update_batch<true>>("remove-batch")
-        .template operation<&State::template merge<false>>("merge")
-        .template operation<&State::template merge<true>>("subtract")
-        .template operation<&State::digest>("digest")
-        .template operation<&State::save>("save")
-        .template operation<&State::load>("load");
+    return impl;
 }
 
 } // namespace
