@@ -11,6 +11,8 @@
 //   spare_bits            How far an operand's digits may exceed digit_bits.
 //   add_low(sum, a, b)    sum plus the part of a b that stays in its column.
 //   add_high(sum, a, b)   sum plus the part that belongs in the next, if `splits`.
+//   times_stored(a, b)    a b with b read from memory, if not `splits`.
+//   add(sum, term)        An addition that the compiler cannot regroup, if not `splits`.
 //
 // All of this is in an unnamed namespace, so that it cannot be linked into a path for another CPU.
 #pragma once
@@ -32,17 +34,14 @@ template <class Multiplier, size_t Tile> class SlicedNumbers {
     /// From `count` 64-bit words, word w of lane i being at words[w * stride + i].
     static void from_words(Vec *out, size_t digits, const uint64_t *words, size_t count,
                            size_t stride) {
-        const auto word = [&](size_t w) {
-            Vec loaded{};
-            if (w < count) __builtin_memcpy(&loaded, words + w * stride, sizeof loaded);
-            return loaded;
-        };
-        for (size_t i = 0; i < digits; ++i) {
-            const size_t w = i * digit_bits / 64, shift = i * digit_bits % 64;
-            Vec digit = word(w) >> shift;
-            if (shift + digit_bits > 64) digit |= word(w + 1) << (64 - shift);
-            out[i] = digit & digit_mask;
-        }
+        for (size_t i = 0; i < digits; ++i) out[i] = digit_of_words(i, words, count, stride);
+    }
+
+    /// The same, unrolled.
+    template <size_t Digits, size_t Count, size_t Stride>
+    static void from_words(Vec *__restrict out, const uint64_t *words) {
+#pragma GCC unroll 128
+        for (size_t i = 0; i < Digits; ++i) out[i] = digit_of_words(i, words, Count, Stride);
     }
 
     /// The low `Count` 64-bit words of the number that the columns stand for.
@@ -85,22 +84,25 @@ template <class Multiplier, size_t Tile> class SlicedNumbers {
             for (size_t i = 0; i < 2 * digits; ++i) columns[i] = Vec{};
             return add_product(columns, a, digits, b, digits);
         }
-        // Karatsuba's method on the digits as coefficients, with no carries. The middle product may
-        // wrap, but each column ends up equal to the schoolbook one mod 2^64, and that one fits.
-        const size_t half = digits / 2;
-        auto *a_sum = reinterpret_cast<Digit *>(columns);
-        Vec *b_sum = columns + half, *middle = scratch;
-        for (size_t i = 0; i < half; ++i) {
-            a_sum[i] = a[i] + a[half + i];
-            b_sum[i] = b[i] + b[half + i];
-        }
-        multiply(middle, a_sum, b_sum, half, scratch + digits, spare_bits - 1);
-        multiply(columns, a, b, half, scratch + digits, spare_bits);
-        multiply(columns + digits, a + half, b + half, half, scratch + digits, spare_bits);
-        for (size_t i = 0; i < half; ++i) {
-            const Vec shared = columns[half + i] - columns[digits + i];
-            columns[half + i] = middle[i] - columns[i] + shared;
-            columns[digits + i] = middle[half + i] - columns[digits + half + i] - shared;
+        karatsuba(columns, a, b, digits, scratch,
+                  [=](Vec *out, const Digit *x, const Vec *y, Vec *rest, size_t bits_used) {
+                      multiply(out, x, y, digits / 2, rest, spare_bits - bits_used);
+                  });
+    }
+
+    /// The same for a length that is known when compiling, which is faster and takes more code.
+    template <size_t Digits, size_t SpareBits = Multiplier::spare_bits>
+    [[gnu::noinline]] static void multiply(Vec *__restrict columns, const Vec *a, const Vec *b,
+                                           Vec *__restrict scratch) {
+        if constexpr (SpareBits != 0 && splittable(Digits)) {
+            karatsuba(columns, a, b, Digits, scratch,
+                      [](Vec *out, const Vec *x, const Vec *y, Vec *rest, size_t) {
+                          multiply<Digits / 2, SpareBits - 1>(out, x, y, rest);
+                      });
+        } else if constexpr (!Multiplier::splits && Digits <= 14) {
+            scan_columns<Digits>(columns, a, b);
+        } else {
+            multiply(columns, a, b, Digits, scratch, SpareBits);
         }
     }
 
@@ -161,6 +163,64 @@ template <class Multiplier, size_t Tile> class SlicedNumbers {
     /// Below the threshold, the additions of Karatsuba's method cost more than it saves.
     static constexpr bool splittable(size_t digits) {
         return Multiplier::spare_bits != 0 && digits >= 24 && digits % (2 * Tile) == 0;
+    }
+
+    [[gnu::always_inline]] static Vec digit_of_words(size_t i, const uint64_t *words, size_t count,
+                                                     size_t stride) {
+        const auto word = [&](size_t w) {
+            Vec loaded{};
+            if (w < count) __builtin_memcpy(&loaded, words + w * stride, sizeof loaded);
+            return loaded;
+        };
+        const size_t w = i * digit_bits / 64, shift = i * digit_bits % 64;
+        Vec digit = word(w) >> shift;
+        if (shift + digit_bits > 64) digit |= word(w + 1) << (64 - shift);
+        return digit & digit_mask;
+    }
+
+    /// Karatsuba's method on the digits as coefficients, with no carries, where `halves` multiplies
+    /// numbers of half the length. The middle product may wrap, but each column ends up equal to
+    /// the schoolbook one mod 2^64, and that one fits.
+    template <class Digit, class Halves>
+    [[gnu::always_inline]] static void karatsuba(Vec *__restrict columns, const Digit *a,
+                                                 const Vec *b, size_t digits,
+                                                 Vec *__restrict scratch, Halves halves) {
+        const size_t half = digits / 2;
+        auto *a_sum = reinterpret_cast<Digit *>(columns);
+        Vec *b_sum = columns + half, *middle = scratch;
+        for (size_t i = 0; i < half; ++i) {
+            a_sum[i] = a[i] + a[half + i];
+            b_sum[i] = b[i] + b[half + i];
+        }
+        halves(middle, a_sum, b_sum, scratch + digits, 1);
+        halves(columns, a, b, scratch + digits, 0);
+        halves(columns + digits, a + half, b + half, scratch + digits, 0);
+        for (size_t i = 0; i < half; ++i) {
+            const Vec shared = columns[half + i] - columns[digits + i];
+            columns[half + i] = middle[i] - columns[i] + shared;
+            columns[digits + i] = middle[half + i] - columns[digits + half + i] - shared;
+        }
+    }
+
+    /// A whole product, one column after another. All of b stays in registers, so each product
+    /// takes one load, and each column one store.
+    template <size_t Digits>
+    [[gnu::noinline]] static void scan_columns(Vec *columns, const Vec *a, const Vec *b) {
+        Vec held[Digits];
+#pragma GCC unroll 16
+        for (size_t j = 0; j < Digits; ++j) held[j] = b[j];
+#pragma GCC unroll 32
+        for (size_t k = 0; k < 2 * Digits; ++k) {
+            const size_t first = k < Digits ? 0 : k - Digits + 1;
+            Vec sum{};
+#pragma GCC unroll 16
+            for (size_t j = 0; j < Digits; ++j) {
+                if (j < first || j > k) continue;
+                const Vec product = Multiplier::times_stored(held[j], a[k - j]);
+                sum = j == first ? product : Multiplier::add(sum, product);
+            }
+            columns[k] = sum;
+        }
     }
 
     /// Adds digit times b to the columns from sum[0] on, but for the low part of the first `skip`.

@@ -17,12 +17,41 @@ template <size_t Bits> struct Multiplier {
         Vec product;
         // Given the intrinsic, clang masks operands again wherever it has hoisted them from a loop.
         __asm__("vpmuludq %2, %1, %0" : "=x"(product) : "x"(a), "x"(b));
-        sum += product;
+        return add(sum, product);
+    }
+
+    static Vec times_stored(Vec a, const Vec &b) {
+        Vec product;
+        __asm__("vpmuludq %2, %1, %0" : "=x"(product) : "x"(a), "m"(b));
+        return product;
+    }
+
+    static Vec add(Vec sum, Vec term) {
+        sum += term;
         // Regrouping these sums would need more registers than there are.
         __asm__("" : "+x"(sum));
         return sum;
     }
 };
+
+using Vec = Multiplier<28>::Vec;
+
+/// Word j of row i becomes word i of row j, for four rows of four. The new rows are `out_step`
+/// apart.
+void transpose(uint64_t *out, size_t out_step, const uint64_t *const (&rows)[4]) {
+    Vec in[4];
+    for (size_t i = 0; i < 4; ++i) __builtin_memcpy(&in[i], rows[i], sizeof(Vec));
+    const Vec pairs[4] = {__builtin_shufflevector(in[0], in[1], 0, 4, 2, 6),
+                          __builtin_shufflevector(in[0], in[1], 1, 5, 3, 7),
+                          __builtin_shufflevector(in[2], in[3], 0, 4, 2, 6),
+                          __builtin_shufflevector(in[2], in[3], 1, 5, 3, 7)};
+    for (size_t i = 0; i < 2; ++i) {
+        const Vec low = __builtin_shufflevector(pairs[i], pairs[i + 2], 0, 1, 4, 5);
+        const Vec high = __builtin_shufflevector(pairs[i], pairs[i + 2], 2, 3, 6, 7);
+        __builtin_memcpy(out + i * out_step, &low, sizeof low);
+        __builtin_memcpy(out + (i + 2) * out_step, &high, sizeof high);
+    }
+}
 
 template <size_t Bits, size_t Tile, size_t Tiles> constexpr LaneKernels size() {
     return lane_kernels<Multiplier<Bits>, Tile, Tiles>();
@@ -47,30 +76,31 @@ LaneKernels avx2_bitcoin_lanes(size_t) { return bitcoin_lane_kernels<Multiplier<
 
 void avx2_bitcoin_product(uint64_t *out, const uint64_t *a, const uint64_t *b) {
     using Numbers = SlicedNumbers<Multiplier<28>, 7>;
-    using Vec = Numbers::Vec;
-    constexpr size_t half = bitcoin_words / 2, digits = 56;
-    Vec words[2 * half], x[digits], y[digits], columns[2 * digits];
-    Vec scratch[Numbers::scratch_size(digits)];
-    for (size_t w = 0; w < half; ++w) {
-        words[w] = Vec{a[w], a[half + w], a[w], a[half + w]};
-        words[half + w] = Vec{b[w], b[w], b[half + w], b[half + w]};
-    }
-    Numbers::from_words(x, digits, reinterpret_cast<uint64_t *>(words), half, 4);
-    Numbers::from_words(y, digits, reinterpret_cast<uint64_t *>(words + half), half, 4);
-    Numbers::multiply(columns, x, y, digits, scratch);
-    Numbers::to_words<2 * half>(words, columns);
+    constexpr size_t n = bitcoin_words, half = n / 2, digits = 56;
+    Vec sliced[n], x[digits], y[digits], columns[2 * digits],
+        scratch[Numbers::scratch_size(digits)];
+    auto *words = reinterpret_cast<uint64_t *>(sliced);
 
-    uint64_t middle[2][2 * half];
-    for (size_t w = 0; w < 2 * half; ++w) {
-        out[w] = words[w][0];
-        middle[0][w] = words[w][1];
-        middle[1][w] = words[w][2];
-        out[2 * half + w] = words[w][3];
+    // The halves a0, a1, b0 and b1 are cut into digits side by side, and then paired.
+    for (size_t w = 0; w < half; w += 4) {
+        transpose(words + 4 * w, 4, {a + w, a + half + w, b + w, b + half + w});
     }
-    const uint64_t carry = mpn_add_n(out + half, out + half, middle[0], 2 * half) +
-                           mpn_add_n(out + half, out + half, middle[1], 2 * half);
-    uint64_t *top = out + 3 * half;
-    mpn_add_1(top, top, half, carry);
+    Numbers::from_words<digits, half, 4>(x, words);
+    for (size_t i = 0; i < digits; ++i) y[i] = __builtin_shufflevector(x[i], x[i], 2, 3, 1, 0);
+    Numbers::multiply<digits>(columns, x, y, scratch);
+    Numbers::to_words<n>(sliced, columns);
+
+    // In a row: a0 b0, a1 b1, b0 a1 and b1 a0.
+    uint64_t products[4 * n];
+    for (size_t w = 0; w < n; w += 4) {
+        const uint64_t *rows = words + 4 * w;
+        transpose(products + w, n, {rows, rows + 4, rows + 8, rows + 12});
+    }
+    uint64_t *middle = products + 2 * n;
+    uint64_t carry = mpn_add_n(middle, middle, middle + n, n);
+    carry += mpn_add_n(out + half, products + half, middle, n);
+    __builtin_memcpy(out, products, 8 * half);
+    mpn_add_1(out + n + half, products + n + half, half, carry);
 }
 
 } // namespace msb::muhash

@@ -42,8 +42,8 @@ constexpr LaneKernels bitcoin_lane_kernels() {
                           uint64_t) {
         Vec *product = reinterpret_cast<Vec *>(work), *factor = product + digits;
         Vec *columns = factor + digits, *scratch = columns + 2 * digits;
-        Numbers::from_words(factor, digits, factors, bitcoin_words, LaneKernels::stride);
-        Numbers::multiply(columns, product, factor, digits, scratch);
+        Numbers::template from_words<digits, bitcoin_words, LaneKernels::stride>(factor, factors);
+        Numbers::template multiply<digits>(columns, product, factor, scratch);
         Numbers::template fold<bitcoin_bits, bitcoin_gap, digits>(product, columns);
     };
     return kernels;

@@ -19,7 +19,8 @@
 
 namespace msb::muhash {
 
-/// Tests replace `Hasher`, to reach the factors that no known element expands to.
+/// Bitcoin has a `Hasher` of its own. So do tests, to reach factors that no known element expands
+/// to.
 template <class Ring, class Hasher = Expander> class MuHash {
     using Value = typename Ring::Value;
     using Call = sdk::Call;
