@@ -11,7 +11,7 @@ namespace msb::prime_ecmh {
 namespace {
 
 /// libsodium's scalar multiplication costs about this many of its additions, whatever the scalar.
-constexpr uint64_t most_repeats = 5;
+constexpr uint64_t most_repeats = 4;
 
 } // namespace
 
