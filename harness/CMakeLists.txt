@@ -5,11 +5,27 @@ install(DIRECTORY include DESTINATION ${MSB_INSTALL_DIR})
 find_package(benchmark REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS runner/core/*.cpp runner/check/*.cpp runner/digest/*.cpp
-     runner/measure/*.cpp)
+pkg_check_modules(harness_b2 REQUIRED IMPORTED_TARGET libb2)
+
+file(GLOB sources CONFIGURE_DEPENDS core/*.cpp library/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/api\\.cpp$")
+add_library(msb_core STATIC ${sources})
+target_include_directories(msb_core PUBLIC .)
+target_link_libraries(msb_core PUBLIC msb_interface Threads::Threads ${CMAKE_DL_LIBS}
+                      PRIVATE PkgConfig::harness_b2)
+
+# It finds the plugins beside itself.
+add_library(msetbench SHARED library/api.cpp)
+target_link_libraries(msetbench PUBLIC msb_interface PRIVATE msb_core)
+target_link_options(msetbench PRIVATE
+                    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/library/library.map)
+set_target_properties(msetbench PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS msetbench DESTINATION ${MSB_INSTALL_DIR})
+
+file(GLOB sources CONFIGURE_DEPENDS runner/check/*.cpp runner/digest/*.cpp runner/measure/*.cpp)
 add_library(msb_harness STATIC ${sources})
 target_include_directories(msb_harness PUBLIC runner)
-target_link_libraries(msb_harness PUBLIC msb_interface Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(msb_harness PUBLIC msb_core)
 
 file(GLOB commands CONFIGURE_DEPENDS runner/commands/*.cpp)
 # They only parse and print, and optimising the JSON library takes most of their build time.
@@ -27,5 +43,6 @@ set_target_properties(msetbench-runner PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PRO
 install(TARGETS msetbench-runner DESTINATION ${MSB_INSTALL_DIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/configs DESTINATION msetbench)
 
+msb_add_test(library_test SOURCES harness/library_test.cpp LIBRARIES msetbench)
 msb_add_test(harness_test SOURCES harness/leakage_test.cpp harness/loader_test.cpp harness/pool_test.cpp harness/memory_test.cpp
              harness/sampler_test.cpp harness/statistics_test.cpp LIBRARIES msb_harness)

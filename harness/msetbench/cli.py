@@ -115,26 +115,66 @@ def _leakage(
 
 @app.command("digest")
 def _digest(
-    scheme: Annotated[str, Option(metavar="ID", help="The scheme.")],
     files: Annotated[
         list[str] | None, Argument(metavar="[FILE]...", help="Standard input if none, or for -.")
+    ] = None,
+    scheme: Annotated[
+        str | None, Option(metavar="ID", help="The scheme. A saved state names its own.")
+    ] = None,
+    remove: Annotated[
+        list[str] | None, Option(metavar="FILE", help="Take this file's elements away.")
+    ] = None,
+    line_format: Annotated[
+        str, Option("--format", metavar="lines|hex|counts", help="What a line holds.")
+    ] = "lines",
+    null: Annotated[bool, Option("--null", "-z", help="NUL ends a record, not a newline.")] = False,
+    key_file: Annotated[
+        Path | None, Option(metavar="FILE", help="A secret key, in hex or as raw bytes.")
+    ] = None,
+    native: Annotated[bool, Option("--native", help="Print it as its own system does.")] = False,
+    save: Annotated[str | None, Option(metavar="STATE", help="Save the result here.")] = None,
+    resume: Annotated[
+        list[str] | None, Option(metavar="STATE", help="Go on from this saved state.")
+    ] = None,
+    merge: Annotated[list[str] | None, Option(metavar="STATE", help="Add a saved state.")] = None,
+    subtract: Annotated[
+        list[str] | None, Option(metavar="STATE", help="Take a saved state away.")
+    ] = None,
+    threads: Annotated[
+        int | None, Option(metavar="N", min=1, max=1024, help="One for each CPU, up to 16.")
     ] = None,
     impl: Annotated[str | None, Option(metavar="NAME", help="The fastest by default.")] = None,
     batch: Annotated[
         int, Option(metavar="N", min=1, max=1 << 24, help="Elements a call; 1 adds one at a time.")
     ] = 1024,
-    line_format: Annotated[
-        str, Option("--format", metavar="lines|hex|counts", help="What a line holds.")
-    ] = "lines",
     param: Annotated[
         list[str] | None, Option(metavar="NAME=VALUE", help="A parameter of the scheme.")
     ] = None,
     plugin: Plugins = None,
 ) -> NoReturn:
     """Print the digest of the multiset of all lines of the files."""
-    from msetbench.commands.digest import digest
+    from msetbench.commands.digest import Job, digest
 
-    digest(scheme, impl, line_format, batch, param or [], files or ["-"], plugin or [])
+    digest(
+        Job(
+            scheme=scheme,
+            impl=impl,
+            params=param or [],
+            key_file=key_file,
+            plugins=plugin or [],
+            files=files or [],
+            removed=remove or [],
+            line_format=line_format,
+            null=null,
+            batch=batch,
+            threads=threads,
+            resumed=resume or [],
+            merged=merge or [],
+            subtracted=subtract or [],
+            save=save,
+            native_form=native,
+        )
+    )
 
 
 @app.command("verify")

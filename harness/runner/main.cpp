@@ -23,7 +23,7 @@ void run(const Arguments &words) {
         {"describe", {describe_command, 1, true}}, {"check", {check_command, 3, true}},
         {"measure", {measure_command, 0, true}},   {"probe", {probe_command, 0, true}},
         {"leakage", {leakage_command, 0, true}},   {"script", {script_command, 3, false}},
-        {"digest", {digest_command, 7, false}}};
+        {"digest", {digest_command, 1, false}}};
     const auto found = words.empty() ? commands.end() : commands.find(words.front());
     if (found == commands.end() || words.size() <= found->second.least_arguments) {
         throw UsageError("this program is run by the msetbench command");

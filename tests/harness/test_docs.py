@@ -1,13 +1,24 @@
 """The examples in the manual work, and its links lead somewhere."""
 
+import doctest
 import re
+import shlex
 import shutil
+import subprocess
 
 import pytest
 
 from msetbench import catalog, plan, suite
-from support.cli import BRIEFLY, compile_plugin, msetbench, rows_in, toy_plugin
-from support.native import ROOT
+from support.cli import (
+    BRIEFLY,
+    COMMAND,
+    ENVIRONMENT,
+    compile_plugin,
+    msetbench,
+    rows_in,
+    toy_plugin,
+)
+from support.native import BUILD, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
@@ -17,8 +28,9 @@ def blocks(page, language):
 
 
 def test_the_example_plugin_builds_against_the_header_alone(tmp_path):
-    include = shutil.copytree(ROOT / "harness" / "include", tmp_path / "include")
-    assert [path.name for path in include.rglob("*.*")] == ["plugin.h"]
+    include = tmp_path / "include"
+    (include / "msetbench").mkdir(parents=True)
+    shutil.copy(ROOT / "harness" / "include" / "msetbench" / "plugin.h", include / "msetbench")
     (tmp_path / "sum64.c").write_text(blocks("plugins.md", "c")[0])
     plugin = compile_plugin(tmp_path / "sum64.c", tmp_path / "sum64.so", include=include)
 
@@ -32,6 +44,37 @@ def test_the_example_plugin_builds_against_the_header_alone(tmp_path):
     done = msetbench("digest", "--plugin", plugin, "--scheme", "sum64", stdin=b"a\nfoobar\n")
     # FNV-1a's published values for the two lines.
     assert int(done.stdout, 16) == (0xAF63DC4C8601EC8C + 0x85944171F73967E8) % 2**64
+
+
+def test_the_c_example_prints_what_the_manual_says(tmp_path):
+    (tmp_path / "example.c").write_text(blocks("library.md", "c")[0])
+    flags = ["-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{ROOT}/harness/include"]
+    link = [f"-L{BUILD}", "-lmsetbench", f"-Wl,-rpath,{BUILD}"]
+    subprocess.run(["cc", *flags, "example.c", *link, "-o", "example"], cwd=tmp_path, check=True)
+    printed = subprocess.check_output(["./example"], cwd=tmp_path, text=True)
+    assert printed == blocks("library.md", "text")[0]
+    assert msetbench("digest", "--scheme", "ecmh-gls254", stdin=b"def\nghi\n").stdout in printed
+
+
+def test_the_python_examples_print_what_the_manual_says():
+    session = "\n".join(blocks("library.md", "pycon"))
+    examples = doctest.DocTestParser().get_doctest(session, {}, "library.md", None, 0)
+    failed, tried = doctest.DocTestRunner().run(examples)
+    assert tried > 10
+    assert failed == 0
+
+
+def test_the_digest_examples_run(tmp_path):
+    (tmp_path / "scripts").mkdir()
+    command = tmp_path / "scripts" / "msetbench"
+    command.write_text(f'#!/bin/sh\nexec {shlex.join(COMMAND)} "$@"\n')
+    command.chmod(0o755)
+    script = "\n".join(blocks("digest.md", "sh")[:2])
+    printed = subprocess.check_output(
+        ["bash", "-euc", script], cwd=tmp_path, env=ENVIRONMENT, stdin=subprocess.DEVNULL, text=True
+    ).split()
+    assert printed[0] == printed[1]
+    assert printed[-1] == printed[-2] != printed[-3]
 
 
 def test_a_plugin_built_against_the_first_header_still_loads(tmp_path):

@@ -133,7 +133,8 @@ def test_a_builtin_plugin_that_does_not_load_is_no_typo(tmp_path):
     msetbench("run", *BRIEFLY, "--no-report", "--out", tmp_path / "out", status=1, env=env)
     assert [row["rounds"] for row in rows_in(tmp_path / "out")] == ["2", "2", "0"]
     done = msetbench("digest", "--scheme", "adhash-4096", status=1, env=env)
-    assert "adhash.so: cannot load the plugin" in done.stderr
+    assert "cannot load the plugin" in done.stderr
+    assert "adhash.so" in done.stderr
 
 
 def test_a_plugin_that_is_rebuilt_during_a_run_stops_it(tmp_path):

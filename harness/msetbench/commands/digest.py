@@ -1,51 +1,120 @@
 import os
 import signal
+import stat
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
-from msetbench import catalog, checking, native
-from msetbench.catalog import resolve
+from msetbench import native
 from msetbench.errors import CommandError, UsageError
+from msetbench.key_file import read_key
+from msetbench.terminal import note
 
-FORMATS = ("lines", "hex", "counts")
+STDIN = "-"
 
 
-def digest(
-    scheme_id: str,
-    impl_name: str | None,
-    line_format: str,
-    batch: int,
-    params: Sequence[str],
-    files: Sequence[str],
-    plugins: Sequence[Path],
-) -> NoReturn:
-    """Becomes the runner, which streams the files."""
-    found = catalog.load(plugins)
+@dataclass(frozen=True)
+class Job:
+    scheme: str | None
+    impl: str | None
+    params: Sequence[str]
+    key_file: Path | None
+    plugins: Sequence[Path]
+    files: Sequence[str]
+    removed: Sequence[str]
+    line_format: str
+    null: bool
+    batch: int
+    threads: int | None
+    resumed: Sequence[str]
+    merged: Sequence[str]
+    subtracted: Sequence[str]
+    save: str | None
+    native_form: bool
+
+
+def _stdin_may_hold_data() -> bool:
+    try:
+        status = os.fstat(0)
+    except OSError:
+        return False
+    return stat.S_ISFIFO(status.st_mode) or (stat.S_ISREG(status.st_mode) and status.st_size > 0)
+
+
+def _files(job: Job) -> Sequence[str]:
+    """The files to add. Without any, a command that has other work does not wait for a person."""
+    if job.files or STDIN in job.removed:
+        return job.files
+    if job.merged or job.subtracted:
+        if _stdin_may_hold_data():
+            note("msetbench: note: standard input is not read; give - as a file to add it")
+        return []
+    return [] if (job.resumed or job.removed) and os.isatty(0) else [STDIN]
+
+
+def _checked_impl(job: Job) -> str:
+    """The built-in plugins have passed the tests; an outside one has passed nothing yet."""
+    from msetbench import catalog, checking
+
+    if job.scheme is None:
+        raise UsageError("--plugin needs --scheme")
+    found = catalog.load(job.plugins)
     for path in found.broken.keys() & found.outside:
         raise CommandError(f"{path.name} {found.broken[path]}")
-    scheme = found.scheme(scheme_id)
-    if scheme.kind not in ("multiset-hash", "accumulator"):
-        raise UsageError(f"{scheme.id} is of the kind {scheme.kind}, so a set has no digest in it")
-    impl = scheme.impl(impl_name)
-    line_format = resolve("format", line_format, FORMATS)
-    settings = []
-    for param in params:
-        name, equals, value = param.partition("=")
-        if not equals:
-            raise UsageError("--param takes NAME=VALUE")
-        settings.append(f"{resolve(f'parameter of {scheme.id}', name, impl.params)}={value}")
-    # A mistyped last file should not wait for the first to be read.
-    for name in files:
-        if name != "-" and not Path(name).exists():
-            raise UsageError(f"cannot read {name}: no such file")
-    # The built-in plugins have passed the tests; an outside one has passed nothing yet.
+    scheme = found.scheme(job.scheme)
+    impl = scheme.impl(job.impl)
     if impl.plugin in found.outside:
         verdicts = checking.check([scheme], native.DEFAULT_HANG_SECONDS, lambda _: None)
         if failure := verdicts[impl].failure:
             raise CommandError(f"{scheme.id}/{impl.name} failed its checks: {failure}")
+    return impl.name
 
+
+def _handed_over(key: bytes) -> str:
+    """A path at which the runner finds the key, which other users would see in its arguments."""
+    descriptor = os.memfd_create("key", 0)
+    os.write(descriptor, key)
+    return f"/proc/self/fd/{descriptor}"
+
+
+def digest(job: Job) -> NoReturn:
+    """Becomes the runner, which streams the files."""
+    states = [*job.resumed, *job.merged]
+    if job.scheme is None and not (states or job.subtracted):
+        raise UsageError("give --scheme, or a saved state that names one")
+    if job.scheme == "" or job.impl == "":
+        raise UsageError("--scheme and --impl take a name, not an empty word")
+    files = _files(job)
+    if [*files, *job.removed].count(STDIN) > 1:
+        raise UsageError("standard input can be read only once")
+    # A mistyped last file should not wait for the first to be read.
+    for name in (*files, *job.removed):
+        if name != STDIN and not Path(name).exists():
+            raise UsageError(f"cannot read {name}: no such file")
+
+    once = {
+        "plugins": native.native_dir() / "plugins",
+        "scheme": job.scheme,
+        "impl": _checked_impl(job) if job.plugins else job.impl,
+        "raw-key": _handed_over(read_key(job.key_file)) if job.key_file else None,
+        "format": job.line_format,
+        "null": job.null or None,
+        "batch": job.batch,
+        "threads": job.threads,
+        "save": job.save,
+        "native": job.native_form or None,
+    }
+    repeated: dict[str, Sequence[object]] = {
+        "plugin": job.plugins,
+        "param": job.params,
+        "add": files,
+        "remove": job.removed,
+        "merge": states,
+        "subtract": job.subtracted,
+    }
+    options = [f"{name}={value}" for name, value in once.items() if value is not None]
+    options += [f"{name}={value}" for name, values in repeated.items() for value in values]
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     runner = native.runner()
-    target = [str(impl.plugin), scheme.id, impl.name]
-    os.execv(runner, [runner, "digest", *target, line_format, str(batch), *settings, "--", *files])
+    os.execv(runner, [runner, "digest", *options])

@@ -14,7 +14,7 @@ void describe_command(const Arguments &arguments);
 void check_command(const Arguments &arguments);
 /// PLUGIN SCHEME IMPL: answers each call on standard input with a line.
 void script_command(const Arguments &arguments);
-/// PLUGIN SCHEME IMPL FORMAT BATCH [NAME=VALUE]... -- FILE...
+/// NAME=VALUE...: the options of `msetbench digest`.
 void digest_command(const Arguments &arguments);
 /// One round of the cases of the JSON job on standard input, as events.
 void measure_command(const Arguments &arguments);

@@ -1,22 +1,21 @@
-// Streams files of elements into a state.
+// Streams files of elements into a set.
 #pragma once
 
-#include "core/state.hpp"
+#include "digest/records.hpp"
 
 namespace msb {
 
-enum class Format { lines, hex, counts };
-
-Format parse_format(const std::string &name);
-
-struct Digested {
-    Bytes digest;
-    size_t empty_lines = 0; ///< Those that were taken as the empty element
+struct Reading {
+    std::vector<Source> sources{};
+    Format format = Format::lines;
+    char separator = '\n';
+    size_t batch = Set::default_batch;
+    size_t threads = 1;
 };
 
-/// A `batch` of 1 adds one element at a time. An accumulator is built from all the elements at
-/// once, so only a multiset hash streams. Throws UsageError, with the line, for bad input.
-Digested digest_files(const Factory &factory, Format format, size_t batch,
-                      const std::vector<std::string> &paths);
+/// Returns how many empty records were taken as the empty element. An accumulator is built from all
+/// the elements at once, so only a multiset hash streams. Throws UsageError for the first bad
+/// input.
+size_t read_into(Set &set, const Reading &reading);
 
 } // namespace msb

@@ -7,7 +7,6 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <cstring>
 #include <set>
 
 namespace msb {
@@ -15,16 +14,6 @@ namespace msb {
 namespace {
 
 constexpr size_t longest_name = 200;
-
-/// Fields that an older plugin lacks become zero, and those that a newer one adds are left behind.
-template <class T> T widen(const T *source, const char *type) {
-    if (source->struct_size < 2 * sizeof(size_t)) {
-        throw UsageError(std::string("an ") + type + " does not set its struct_size");
-    }
-    T copy{};
-    std::memcpy(&copy, source, std::min(source->struct_size, sizeof copy));
-    return copy;
-}
 
 /// Names label rows, so within one list each must be present, printable and unique.
 class Names {

@@ -17,6 +17,13 @@ inline msb_bytes borrow(const Bytes &bytes) { return {bytes.data(), bytes.size()
 inline Bytes copy_of(const msb_bytes &bytes) { return {bytes.data, bytes.data + bytes.size}; }
 std::vector<msb_bytes> borrow(const ByteList &list);
 
+inline std::string_view as_text(std::span<const uint8_t> bytes) {
+    return {reinterpret_cast<const char *>(bytes.data()), bytes.size()};
+}
+
+constexpr std::string_view blanks = " \t\r\n";
+std::string_view trimmed(std::string_view text);
+
 std::string to_hex(std::span<const uint8_t> bytes);
 
 /// Appends the bytes that `text` spells in either letter case. Throws UsageError.

@@ -1,8 +1,12 @@
 // Loads a plugin and copies its description into full-sized, checked structs.
 #pragma once
 
+#include "core/errors.hpp"
+
 #include <msetbench/plugin.h>
 
+#include <algorithm>
+#include <cstring>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,6 +43,16 @@ struct Plugin {
     /// Throws UsageError if there is none.
     [[nodiscard]] const Scheme &scheme(std::string_view id) const;
 };
+
+/// Fields that an older caller lacks become zero, and those that a newer one adds are left behind.
+template <class T> T widen(const T *source, const char *type) {
+    if (source->struct_size < 2 * sizeof(size_t)) {
+        throw UsageError(std::string("an ") + type + " does not set its struct_size");
+    }
+    T copy{};
+    std::memcpy(&copy, source, std::min(source->struct_size, sizeof copy));
+    return copy;
+}
 
 /// The entries of a list that ends with NULL, and that may be NULL itself.
 template <class T> std::vector<const T *> entries(const T *const *list) {

@@ -67,7 +67,7 @@ Arena::~Arena() {
 uint8_t *Arena::map(size_t size) {
     constexpr int anonymous = MAP_PRIVATE | MAP_ANONYMOUS;
     constexpr int writable = PROT_READ | PROT_WRITE;
-    void *start = pages_ == Pages::off
+    void *start = pages_ == Pages::off || pages_ == Pages::transparent
                       ? MAP_FAILED
                       : mmap(nullptr, size, writable, anonymous | MAP_HUGETLB | hugetlb_2mb, -1, 0);
     const bool reserved = start != MAP_FAILED;

@@ -2,6 +2,7 @@
 
 #include "core/errors.hpp"
 
+#include <array>
 #include <charconv>
 #include <memory>
 
@@ -11,11 +12,21 @@ namespace {
 
 constexpr std::string_view hex_digits = "0123456789abcdef";
 
+/// A table, because a branch on digit or letter is mispredicted all through random hex.
+constexpr std::array<int8_t, 256> hex_values = [] {
+    std::array<int8_t, 256> values{};
+    values.fill(-1);
+    for (int8_t value = 0; value < 16; ++value) {
+        values[hex_digits[value]] = value;
+        if (value > 9) values['A' + value - 10] = value;
+    }
+    return values;
+}();
+
 int hex_value(char digit) {
-    if (digit >= '0' && digit <= '9') return digit - '0';
-    const int lower = digit | 0x20;
-    if (lower >= 'a' && lower <= 'f') return lower - 'a' + 10;
-    throw UsageError("bad hex: " + quote({&digit, 1}) + " is not a hex digit");
+    const int8_t value = hex_values[static_cast<uint8_t>(digit)];
+    if (value < 0) throw UsageError("bad hex: " + quote({&digit, 1}) + " is not a hex digit");
+    return value;
 }
 
 } // namespace
@@ -25,6 +36,12 @@ std::vector<msb_bytes> borrow(const ByteList &list) {
     views.reserve(list.size());
     for (const Bytes &bytes : list) views.push_back(borrow(bytes));
     return views;
+}
+
+std::string_view trimmed(std::string_view text) {
+    const size_t first = text.find_first_not_of(blanks);
+    if (first == std::string_view::npos) return {};
+    return text.substr(first, text.find_last_not_of(blanks) + 1 - first);
 }
 
 std::string to_hex(std::span<const uint8_t> bytes) {

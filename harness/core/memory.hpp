@@ -14,8 +14,10 @@ namespace msb {
 enum class Pages {
     require, ///< Huge pages, or fail
     prefer,  ///< Huge pages where the kernel gives them
-    off,     ///< Small pages, even where the kernel would give huge ones unasked
-    heap     ///< Blocks from malloc, filled with rubbish, which memory checkers can watch
+    /// As `prefer`, but never reserved ones, whose copies after a fork can kill the child
+    transparent,
+    off, ///< Small pages, even where the kernel would give huge ones unasked
+    heap ///< Blocks from malloc, filled with rubbish, which memory checkers can watch
 };
 
 Pages parse_pages(const std::string &name);

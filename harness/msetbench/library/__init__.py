@@ -1,0 +1,1 @@
+"""The Python API, over the C library. `msetbench` exports its public names."""
