@@ -43,7 +43,7 @@ def as_multiplicities(values: Iterable[int]) -> NDArray[np.int64]:
 
 
 def chunks(elements: Iterable[Element]) -> Iterator[list[bytes]]:
-    """Lists of bounded size. Each element is copied before the next is drawn."""
+    """Lists of bounded size."""
     if isinstance(elements, str | bytes | bytearray | memoryview):
         raise TypeError(
             f"expected an iterable of elements, not one {type(elements).__name__}; "
@@ -52,6 +52,20 @@ def chunks(elements: Iterable[Element]) -> Iterator[list[bytes]]:
     if isinstance(elements, np.ndarray) and not elements.dtype.hasobject:
         # Its items would lose their trailing zero bytes, or count as UTF-32.
         raise TypeError("an array is a buffer: give element_size, or a list of its items as bytes")
+    if not isinstance(elements, list | tuple):
+        yield from _copied(elements)
+        return
+    for start in range(0, len(elements), CHUNK_ELEMENTS):
+        chunk = list(elements[start : start + CHUNK_ELEMENTS])
+        # These checks run in C, at a fraction of the cost of a loop.
+        if set(map(type, chunk)) == {bytes} and sum(map(len, chunk)) <= CHUNK_BYTES:
+            yield chunk
+        else:
+            yield from _copied(chunk)
+
+
+def _copied(elements: Iterable[Element]) -> Iterator[list[bytes]]:
+    """Each element is copied before the next is drawn, which may reuse its buffer."""
     rest = iter(elements)
     while True:
         chunk, size = [], 0
