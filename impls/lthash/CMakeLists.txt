@@ -8,3 +8,14 @@ if(MSB_X86_64)
 endif()
 
 msb_add_plugin(lthash SOURCES plugin.cpp ANSWERS answers.txt LIBRARIES msb_lthash)
+
+if(MSB_TESTS)
+  msb_add_test(lthash_test SOURCES lthash_test.cpp LIBRARIES msb_lthash)
+  # Its software vectors cross no library's boundary, and are slow to optimise.
+  target_compile_options(lthash_test PRIVATE -Wno-psabi -O0)
+  find_program(VALGRIND valgrind)
+  if(VALGRIND AND NOT MSB_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+    add_test(NAME lthash_secret_flow_test COMMAND ${VALGRIND} --quiet $<TARGET_FILE:lthash_test>
+                                                  --gtest_filter=SecretFlow.*)
+  endif()
+endif()

@@ -4,9 +4,8 @@
 namespace msb::lthash {
 namespace {
 
-struct Target : expand::ShuffleTarget<expand::ScalarEngine<Blake3>, 32> {
+struct Target : expand::ShuffleTarget<expand::ScalarEngine<expand::Blake2s>, 32> {
     using Reader = expand::ShuffleReader;
-    using Single = RowSingle;
 };
 
 } // namespace

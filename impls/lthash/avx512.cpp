@@ -4,9 +4,8 @@
 namespace msb::lthash {
 namespace {
 
-struct Target : expand::MaskedTarget<Blake3, 1> {
+struct Target : expand::MaskedTarget<expand::Blake2s, 1> {
     using Reader = expand::MaskedReader;
-    using Single = RowSingle;
 };
 
 } // namespace

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lthash/blake2xb.hpp"
-#include "lthash/blake3.hpp"
+#include "lthash/blake3_xof.hpp"
 
 namespace msb::lthash {
 namespace {
@@ -16,7 +16,6 @@ constexpr Backend backend_of = {Sums<uint32_t, typename Target::Vec>::kernels,
 
 template <size_t VectorBytes> struct PlainTarget {
     using Vec = Vector<uint32_t, VectorBytes>;
-    using Single = ScalarSingle;
 
     struct Reader {
         template <size_t Bytes> MSB_INLINE static void block(msb_bytes part, void *out) {
