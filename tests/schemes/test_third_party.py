@@ -6,7 +6,14 @@ from support import third_party
 
 pytestmark = pytest.mark.native
 
-SCHEMES = ["solana-lthash", "folly-lthash16", "folly-lthash20", "folly-lthash32"]
+SCHEMES = [
+    "solana-lthash",
+    "folly-lthash16",
+    "folly-lthash20",
+    "folly-lthash32",
+    "sui-ecmh",
+    "bch-ecmh",
+]
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
