@@ -13,6 +13,7 @@ SCHEMES = [
     "folly-lthash32",
     "sui-ecmh",
     "bch-ecmh",
+    "bitcoin-muhash3072",
 ]
 
 
