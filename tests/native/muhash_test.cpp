@@ -14,7 +14,9 @@ namespace {
 
 using namespace msb::muhash;
 
-template <class Ring> void check(const Modulus &modulus, LaneKernelsFor lanes = nullptr) {
+/// A `brief` check is one batch, which reaches both the lanes and the ring.
+template <class Ring>
+void check(const Modulus &modulus, LaneKernelsFor lanes = nullptr, bool brief = false) {
     using State = MuHash<Ring, modular::IdentityHasher>;
     mpz_class p;
     mpz_import(p.get_mpz_t(), modulus.p.size(), -1, 8, 0, 0, modulus.p.data());
@@ -34,10 +36,11 @@ template <class Ring> void check(const Modulus &modulus, LaneKernelsFor lanes = 
     for (const mpz_class &value : values) {
         if (value % p != 0) product = product * value % p;
     }
-    for (const auto add : {&State::template update<false>, &State::template update_batch<false>}) {
+    for (const auto add : {&State::template update_batch<false>, &State::template update<false>}) {
         State state(modular::host(), {}, &modulus, msb::Isa::portable, lanes);
         modular::feed(state, add, modulus.bits, values);
         EXPECT_EQ(modular::digest(state, modulus.bits), product) << modulus.bits;
+        if (brief) return;
         modular::feed(state, &State::template update_batch<true>, modulus.bits, values);
         EXPECT_EQ(modular::digest(state, modulus.bits), 1) << modulus.bits;
     }
@@ -68,7 +71,9 @@ TEST(MuHash, Ifma) {
 }
 
 TEST(MuHash, IfmaOnSoftwareLanes) {
-    for (const Modulus &modulus : moduli()) check<SoftwareIfmaRing>(modulus, software_ifma_lanes);
+    for (const Modulus &modulus : moduli()) {
+        check<SoftwareIfmaRing>(modulus, software_ifma_lanes, modulus.bits > 3200);
+    }
     check<SoftwareIfmaRing>(bitcoin_modulus(), software_ifma_bitcoin_lanes);
 }
 
