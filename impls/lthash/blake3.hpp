@@ -35,14 +35,12 @@ template <class V> struct Tweak {
 
 /// Takes the chaining value in each lane through a block.
 template <class V> [[gnu::noinline]] void chain(V *h, const V *m, const Tweak<V> &tweak) {
-    using Mixer = Rounds<Blake3, 16, V>;
     V v[1][16];
 #pragma GCC unroll 16
     for (size_t i = 0; i < 16; ++i) {
         v[0][i] = i < 8 ? h[i] : i < 12 ? V{} + Blake3::iv[i % 8] : tweak.at[i % 4];
     }
-    Mixer::template first_columns<0, 1, 2, 3>(v[0], m);
-    Mixer::rest(v, m);
+    Rounds<Blake3, 16, V>::all(v, m);
 #pragma GCC unroll 8
     for (size_t i = 0; i < 8; ++i) h[i] = v[0][i] ^ v[0][8 + i];
 }

@@ -64,13 +64,14 @@ template <class Hash, size_t Words, class V> class Rounds {
     using Word = typename Hash::Word;
 
   public:
+    MSB_ROUND static void all(V (&v)[1][16], const V *m) {
+        layer<0>(v, m);
+        rest(v, m);
+    }
+
     /// These columns of the first round.
     template <size_t... G> MSB_ROUND static void first_columns(V *v, const V *m) {
-        if constexpr (sizeof(V) == register_bytes) {
-            together<0, G...>(v, m);
-        } else {
-            (together<0, G>(v, m), ...);
-        }
+        (together<0, G>(v, m), ...);
     }
 
     /// Everything after the first round's columns, on `Ways` interleaved states.

@@ -72,6 +72,7 @@ MSB_INLINE void add_multiple(uint8_t *sum, const void *term, Factor factor) {
 
 /// Sums whose blocks are computed in the lanes of `V`, a `Word` or a vector of them.
 template <class Word, class V> struct Sums {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): a scalar has one lane.
     static constexpr size_t width = sizeof(V) / sizeof(Word), words = block_bytes / sizeof(Word);
     /// A group is the blocks that share their vectors.
     static constexpr size_t group_bytes = width * block_bytes;
