@@ -2,6 +2,7 @@
 // namespace, so that it cannot be linked into a path for another CPU.
 #pragma once
 
+#include "common/chacha.hpp"
 #include "muhash/bitcoin/chacha.hpp"
 
 #include <utility>
@@ -9,13 +10,8 @@
 namespace msb::muhash {
 namespace {
 
-template <class T, size_t Count> struct VectorOf {
-    // GCC drops this attribute from an alias of a dependent type.
-    typedef T Type __attribute__((vector_size(Count * sizeof(T))));
-};
-
 template <size_t Width> class ChaChaLanes {
-    using Vec = typename VectorOf<uint32_t, Width>::Type;
+    using Vec = typename chacha::Rounds<Width>::Vec;
     using Indices = std::make_index_sequence<Width>;
     static constexpr size_t blocks = bitcoin_words / 8, group = ChaChaKernels::group;
     static constexpr size_t key_words = ChaChaKernels::key_words;
@@ -75,57 +71,12 @@ template <size_t Width> class ChaChaLanes {
         return __builtin_shufflevector(low, high, (First + I / 2 + I % 2 * Width)...);
     }
 
-    template <size_t Bytes, size_t... I>
-    static Vec rotated_bytes(Vec x, std::index_sequence<I...>) {
-        using ByteVec = typename VectorOf<uint8_t, 4 * Width>::Type;
-        return (Vec)__builtin_shufflevector((ByteVec)x, (ByteVec)x,
-                                            (I / 4 * 4 + (I + 4 - Bytes) % 4)...);
-    }
-
-    template <unsigned Bits> [[gnu::always_inline]] static void mix(Vec &sum, Vec term, Vec &x) {
-        sum += term;
-        x ^= sum;
-        // AVX2 has no rotation, but has a shuffle of bytes.
-        if constexpr (Width == 8 && Bits % 8 == 0) {
-            x = rotated_bytes<Bits / 8>(x, std::make_index_sequence<4 * Width>());
-        } else {
-            x = x << Bits | x >> (32 - Bits);
-        }
-    }
-
-    [[gnu::always_inline]] static void quarter_round(Vec &a, Vec &b, Vec &c, Vec &d) {
-        mix<16>(a, b, d);
-        mix<12>(c, d, b);
-        mix<8>(a, b, d);
-        mix<7>(c, d, b);
-    }
-
     [[gnu::always_inline]] static void block(Vec (&x)[16], const Vec *key, Vec counter) {
-        const Vec start[16] = {Vec{} + 0x61707865,
-                               Vec{} + 0x3320646e,
-                               Vec{} + 0x79622d32,
-                               Vec{} + 0x6b206574,
-                               key[0],
-                               key[1],
-                               key[2],
-                               key[3],
-                               key[4],
-                               key[5],
-                               key[6],
-                               key[7],
-                               counter};
-#pragma GCC unroll 16
-        for (size_t w = 0; w < 16; ++w) x[w] = start[w];
-        for (size_t round = 0; round < 20; round += 2) {
-#pragma GCC unroll 4
-            for (size_t i = 0; i < 4; ++i) quarter_round(x[i], x[4 + i], x[8 + i], x[12 + i]);
-#pragma GCC unroll 4
-            for (size_t i = 0; i < 4; ++i) {
-                quarter_round(x[i], x[4 + (i + 1) % 4], x[8 + (i + 2) % 4], x[12 + (i + 3) % 4]);
-            }
-        }
-#pragma GCC unroll 16
-        for (size_t w = 0; w < 16; ++w) x[w] += start[w];
+        Vec start[16] = {};
+        for (size_t w = 0; w < 4; ++w) start[w] += chacha::constants[w];
+        for (size_t w = 0; w < key_words; ++w) start[4 + w] = key[w];
+        start[12] = counter;
+        chacha::Rounds<Width>::block(x, start);
     }
 };
 
