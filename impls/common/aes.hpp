@@ -1,7 +1,8 @@
 // AES-128 on x86-64: rounds on vectors of blocks, the key schedule and counter mode.
 //
-// Include it from a file built with -maes -msse4.1, and for Lanes2 with -mvaes -mavx2 too. It is in
-// an unnamed namespace, so that it cannot be linked into a path for another CPU.
+// Include it from a file built with -maes -msse4.1, for Lanes2 with -mvaes -mavx2 too, and for
+// Lanes4 also with -mavx512bw. It is in an unnamed namespace, so that it cannot be linked into a
+// path for another CPU.
 #pragma once
 
 #include <immintrin.h>
@@ -39,6 +40,22 @@ struct Lanes2 {
     static Vec shuffle(Vec x, Vec order) { return _mm256_shuffle_epi8(x, order); }
     static Vec round(Vec x, Vec key) { return _mm256_aesenc_epi128(x, key); }
     static Vec last_round(Vec x, Vec key) { return _mm256_aesenclast_epi128(x, key); }
+};
+#endif
+
+#if defined(__VAES__) && defined(__AVX512BW__)
+struct Lanes4 {
+    using Vec = __m512i;
+    static constexpr size_t blocks = 4;
+
+    static Vec load(const uint8_t *in) { return _mm512_loadu_si512(in); }
+    static void store(uint8_t *out, Vec x) { _mm512_storeu_si512(out, x); }
+    /// The unmasked intrinsic has an undefined operand, which GCC 12 warns of.
+    static Vec broadcast(__m128i block) { return _mm512_maskz_broadcast_i32x4(0xffff, block); }
+    static Vec indices() { return Vec{0, 0, 1, 0, 2, 0, 3, 0}; }
+    static Vec shuffle(Vec x, Vec order) { return _mm512_shuffle_epi8(x, order); }
+    static Vec round(Vec x, Vec key) { return _mm512_aesenc_epi128(x, key); }
+    static Vec last_round(Vec x, Vec key) { return _mm512_aesenclast_epi128(x, key); }
 };
 #endif
 
@@ -125,6 +142,7 @@ template <class Lanes, bool Xor>
     take.template operator()<Lanes, 4>();
     take.template operator()<Lanes, 2>();
     take.template operator()<Lanes, 1>();
+    if constexpr (Lanes::blocks > 2) take.template operator()<Lanes1, 2>();
     if constexpr (Lanes::blocks > 1) take.template operator()<Lanes1, 1>();
     if (at == size) return;
     uint8_t last[16];
