@@ -1,5 +1,7 @@
-//! Other projects' multiset hashes, each behind the table of C functions in `peer.hpp`.
+//! Other projects' multiset hashes, each behind the table of C functions in `peer.hpp`, and the
+//! official BLAKE3.
 
+mod blake3_hash;
 mod dalek;
 mod solana;
 mod table;

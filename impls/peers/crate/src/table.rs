@@ -7,7 +7,7 @@ use std::slice;
 
 /// The values of `msb_status` that can occur.
 #[repr(i32)]
-enum Status {
+pub enum Status {
     Ok = 0,
     BadInput = 1,
     Failed = 4,
@@ -48,12 +48,12 @@ impl Table {
 }
 
 /// A state that a panic left half changed is never seen: after `Failed` it may only be destroyed.
-fn guarded(work: impl FnOnce()) -> Status {
+pub fn guarded(work: impl FnOnce()) -> Status {
     catch_unwind(AssertUnwindSafe(work)).map_or(Status::Failed, |()| Status::Ok)
 }
 
 /// C may pass a null pointer with a count of 0, which a slice must not hold.
-unsafe fn borrowed<'a, T>(data: *const T, count: usize) -> &'a [T] {
+pub unsafe fn borrowed<'a, T>(data: *const T, count: usize) -> &'a [T] {
     if count == 0 {
         &[]
     } else {
