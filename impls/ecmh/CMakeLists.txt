@@ -1,3 +1,5 @@
+include(${CMAKE_CURRENT_LIST_DIR}/library.cmake)
+
 set(kernels backends/portable.cpp)
 macro(ecmh_kernel name)
   list(APPEND kernels backends/${name}.cpp)
@@ -16,11 +18,9 @@ elseif(MSB_AARCH64)
   ecmh_kernel(neon -march=armv8-a+crypto)
 endif()
 
-add_library(
-  ecmh_core STATIC
-  accumulators.cpp backend.cpp constants.cpp curves.cpp engine.cpp linear_maps.cpp
-  masks.cpp multiset.cpp probes.cpp sum.cpp tuning.cpp ${kernels})
-target_link_libraries(ecmh_core PUBLIC msb_expand)
+add_library(ecmh_core STATIC accumulators.cpp backend.cpp engine.cpp multiset.cpp probes.cpp sum.cpp
+                             ${kernels})
+target_link_libraries(ecmh_core PUBLIC ecmh_setup msb_expand)
 if(MSB_SANITIZE)
   target_compile_definitions(ecmh_core PRIVATE MSB_ECMH_COMPACT)
   target_compile_options(ecmh_core PRIVATE -O1)

@@ -1,6 +1,6 @@
 #include "ecmh/engine.hpp"
 
-#include "ecmh/constants.hpp"
+#include "ecmh/setup.hpp"
 
 #include <algorithm>
 #include <map>
@@ -8,7 +8,6 @@
 
 namespace msb::ecmh {
 
-PointKernel::~PointKernel() = default;
 LaneKernel::~LaneKernel() = default;
 
 namespace {
@@ -34,27 +33,9 @@ Engine::Engine(sdk::Host host, const Curve &curve, const Backend &backend, int h
     : curve_(curve) {
     using Scale = Constants::Scale;
     const Constants constants(curve);
-    CurveSetup setup = constants.setup();
-    setup.frame.half_trace = keep(
-        {host, field(), constants.half_trace(Scale::one), backend.point_layout, half_trace_bits});
-
-    std::map<int, LinearMap> tables;
-    std::vector<int> members = {1};
-    const Tuning &tuning = (*backend.tunings)[curve.field];
-    for (const auto [added, table] : tuning.steps) {
-        if (added == 0) break;
-        if (table != 0 && !tables.contains(table)) {
-            tables[table] = keep({host, field(), multi_square(curve.field, table),
-                                  backend.point_layout, tuning.multi_square_bits});
-        }
-        const int uses = table == 0 ? 0 : added / table;
-        setup.steps[setup.step_count++] = {
-            .earlier = static_cast<int>(std::ranges::find(members, added) - members.begin()),
-            .map = tables[table],
-            .map_uses = uses,
-            .squarings = added - uses * table};
-        members.push_back(members.back() + added);
-    }
+    const CurveSetup setup =
+        setup_with_tables(host, constants, backend.point_layout, (*backend.tunings)[curve.field],
+                          half_trace_bits, maps_);
     points_ = backend.points(setup);
 
     if (backend.lanes == nullptr) return;

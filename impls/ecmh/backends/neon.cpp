@@ -3,21 +3,12 @@
 #include "ecmh/arithmetic/point_kernel.hpp"
 #include "ecmh/arithmetic/shuffle_map.hpp"
 #include "ecmh/arithmetic/table_map.hpp"
-
-#include <arm_neon.h>
+#include "ecmh/backends/pmull.hpp"
 
 namespace msb::ecmh {
 namespace {
 
-struct NeonSingle : PackedLane<NeonSingle> {
-    template <int I, int J> MSB_INLINE static Wide multiply(Word a, Word b) {
-        if constexpr (I == 1 && J == 1) {
-            return Wide(vreinterpretq_u64_p128(vmull_high_p64(poly64x2_t(a), poly64x2_t(b))));
-        } else {
-            return Wide(vreinterpretq_u64_p128(vmull_p64(poly64_t(a[I]), poly64_t(b[J]))));
-        }
-    }
-};
+struct NeonSingle : PmullLane<NeonSingle> {};
 
 struct Neon : VectorLanes<Neon, U64x2> {
     MSB_INLINE static Wide multiply(Word a, Word b) {
