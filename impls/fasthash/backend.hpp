@@ -13,13 +13,14 @@ constexpr size_t chunk_blocks = 1 << levels, chunk_bytes = block_bytes * chunk_b
 /// The chunks of a segment are multiplied by tabulated powers of the key, and reduced once.
 constexpr size_t segment_chunks = 32, segment_bytes = segment_chunks * chunk_bytes;
 
-/// A block for each of the two independent copies of F_fast, A and then B.
+/// A block for each of the two independent copies of F_fast, A and then B. It asks for no
+/// alignment, which GCC 12 does not give to a value returned into a file built without AVX.
 struct Pair {
-    alignas(32) uint8_t bytes[2 * block_bytes];
+    uint8_t bytes[2 * block_bytes];
 };
 
 /// The key of F_aes4.
-struct Key {
+struct alignas(64) Key {
     Pair tree[levels][tree_rounds];
     Pair powers[segment_chunks + 1]; ///< Of the polynomials' keys, from the power 0
 };
