@@ -2,9 +2,13 @@
 // that they cannot be linked into a path for another CPU.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
 
 namespace msb::chacha {
 namespace {
@@ -45,22 +49,23 @@ template <size_t Width> class Rounds {
     }
 
   private:
-    template <size_t Bytes, size_t... I>
-    static Vec rotated_bytes(Vec x, std::index_sequence<I...>) {
-        using ByteVec = typename VectorOf<uint8_t, 4 * Width>::Type;
-        return (Vec)__builtin_shufflevector((ByteVec)x, (ByteVec)x,
-                                            (I / 4 * 4 + (I + 4 - Bytes) % 4)...);
+    template <unsigned Bits> [[gnu::always_inline]] static Vec rotated(Vec x) {
+#if defined(__AVX2__) && !defined(__AVX512VL__)
+        // AVX2 has no rotation, but has a shuffle of bytes. Its order is hidden from Clang, which
+        // would otherwise make two shuffles of each.
+        if constexpr (Width == 8 && Bits % 8 == 0) {
+            constexpr uint32_t first = std::rotl(0x03020100U, Bits), step = 0x04040404;
+            Vec order = first + step * Vec{0, 1, 2, 3, 0, 1, 2, 3};
+            __asm__("" : "+x"(order));
+            return (Vec)_mm256_shuffle_epi8((__m256i)x, (__m256i)order);
+        }
+#endif
+        return x << Bits | x >> (32 - Bits);
     }
 
     template <unsigned Bits> [[gnu::always_inline]] static void mix(Vec &sum, Vec term, Vec &x) {
         sum += term;
-        x ^= sum;
-        // AVX2 has no rotation, but has a shuffle of bytes.
-        if constexpr (Width == 8 && Bits % 8 == 0) {
-            x = rotated_bytes<Bits / 8>(x, std::make_index_sequence<4 * Width>());
-        } else {
-            x = x << Bits | x >> (32 - Bits);
-        }
+        x = rotated<Bits>(x ^ sum);
     }
 };
 
