@@ -1,6 +1,6 @@
 find_package(OpenSSL 3 REQUIRED)
 
-add_library(msb_hashstream STATIC cipher.cpp openssl_engines.cpp aead.cpp)
+add_library(msb_hashstream STATIC provider.cpp openssl_engines.cpp aead.cpp)
 target_link_libraries(msb_hashstream PUBLIC msb_cpu msb_interface OpenSSL::Crypto)
 if(MSB_X86_64)
   target_sources(msb_hashstream PRIVATE chacha_avx2.cpp poly1305_avx2.cpp ga_aesni.cpp ga_vaes.cpp)

@@ -1,8 +1,8 @@
 // The baselines: OpenSSL's authenticated ciphers, with a new nonce for each message.
 #pragma once
 
-#include "hashstream/cipher.hpp"
 #include "hashstream/framing.hpp"
+#include "hashstream/provider.hpp"
 
 namespace msb::hashstream {
 

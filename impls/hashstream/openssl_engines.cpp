@@ -8,13 +8,6 @@ namespace {
 
 uint8_t *bytes_of(Block *blocks) { return reinterpret_cast<uint8_t *>(blocks); }
 
-EVP_MAC_CTX *new_poly1305() {
-    const std::unique_ptr<EVP_MAC, decltype(&EVP_MAC_free)> algorithm(
-        EVP_MAC_fetch(nullptr, "POLY1305", nullptr), EVP_MAC_free);
-    if (!algorithm) throw std::runtime_error("OpenSSL has no Poly1305");
-    return EVP_MAC_CTX_new(algorithm.get());
-}
-
 /// OpenSSL offers GHASH only inside GCM, but lets the caller supply GCM's cipher. This one maps
 /// zero to the hash key and all else to zero, so that a tag is the bare GHASH.
 void revealing_cipher(const uint8_t in[16], uint8_t out[16], const void *hash_key) {
@@ -28,33 +21,24 @@ void revealing_cipher(const uint8_t in[16], uint8_t out[16], const void *hash_ke
 
 OpensslPc::OpensslPc(const uint8_t *key, const sdk::Params &)
     : hash_key_{load_block(key), Block{}}, stream_key_{load_block(key + 16), load_block(key + 32)},
-      poly1305_(new_poly1305(), EVP_MAC_CTX_free), chacha_("ChaCha20", nullptr) {
-    if (!poly1305_) throw std::bad_alloc();
-}
+      chacha_("ChaCha20", {}) {}
 
 Block OpensslPc::hash(ByteView in) {
-    Block result{};
-    size_t size = 0;
-    expect_success(EVP_MAC_init(poly1305_.get(), bytes_of(hash_key_), sizeof hash_key_, nullptr),
-                   "EVP_MAC_init");
-    expect_success(EVP_MAC_update(poly1305_.get(), in.data(), in.size()), "EVP_MAC_update");
-    expect_success(EVP_MAC_final(poly1305_.get(), bytes_of(&result), &size, sizeof result),
-                   "EVP_MAC_final");
-    return result;
+    return poly1305_.tag({bytes_of(hash_key_), sizeof hash_key_}, in);
 }
 
 void OpensslPc::stream(Block hash, Nonce nonce, ByteView in, uint8_t *out) {
     Block key[2] = {stream_key_[0], stream_key_[1] ^ hash};
     uint8_t counter_and_nonce[4 + nonce_bytes] = {};
     store_nonce<nonce_bytes>(counter_and_nonce + 4, nonce);
-    chacha_.restart(bytes_of(key), counter_and_nonce);
+    chacha_.restart({bytes_of(key), sizeof key}, counter_and_nonce);
     chacha_.update(in, out);
 }
 
 OpensslGa::OpensslGa(const uint8_t *key, const sdk::Params &)
     : hash_key_(load_block(key)),
       gcm_(CRYPTO_gcm128_new(&hash_key_, revealing_cipher), CRYPTO_gcm128_release),
-      deriver_("AES-128-ECB", key + block_bytes), aes_("AES-128-ECB", nullptr) {
+      deriver_("AES-128-ECB", {key + block_bytes, block_bytes}), aes_("AES-128-ECB", {}) {
     if (!gcm_) throw std::bad_alloc();
 }
 
@@ -62,7 +46,7 @@ Block OpensslGa::hash(ByteView in) {
     static constexpr uint8_t iv[12] = {};
     Block result{};
     CRYPTO_gcm128_setiv(gcm_.get(), iv, sizeof iv);
-    expect_success(CRYPTO_gcm128_aad(gcm_.get(), in.data(), in.size()) == 0, "CRYPTO_gcm128_aad");
+    expect_success(CRYPTO_gcm128_aad(gcm_.get(), in.data(), in.size()) == 0, "run GHASH");
     CRYPTO_gcm128_tag(gcm_.get(), bytes_of(&result), sizeof result);
     return result;
 }
@@ -72,7 +56,7 @@ Block OpensslGa::hash(ByteView in) {
 void OpensslGa::stream(Block hash, Nonce nonce, ByteView in, uint8_t *out) {
     cache_.refresh(nonce, [this](Block seed) {
         deriver_.update({bytes_of(&seed), block_bytes}, bytes_of(&seed));
-        aes_.restart(bytes_of(&seed), nullptr);
+        aes_.restart({bytes_of(&seed), block_bytes}, {});
     });
     // A piece starts at a multiple of 256 blocks, so that within it only the last byte counts.
     constexpr size_t piece_blocks = 256, piece_bytes = piece_blocks * block_bytes;

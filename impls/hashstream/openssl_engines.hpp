@@ -1,9 +1,9 @@
 // Both Hashstreams from OpenSSL's primitives, through its public interfaces.
 #pragma once
 
-#include "hashstream/cipher.hpp"
 #include "hashstream/framing.hpp"
 #include "hashstream/nonce_key.hpp"
+#include "hashstream/provider.hpp"
 
 #include <openssl/modes.h>
 
@@ -21,7 +21,7 @@ class OpensslPc {
   private:
     Block hash_key_[2]; ///< Poly1305's r, and an s of zero
     Block stream_key_[2];
-    std::unique_ptr<EVP_MAC_CTX, decltype(&EVP_MAC_CTX_free)> poly1305_;
+    Poly1305 poly1305_;
     Cipher chacha_;
 };
 
@@ -39,7 +39,7 @@ class OpensslGa {
 
   private:
     Block hash_key_;
-    std::unique_ptr<GCM128_CONTEXT, decltype(&CRYPTO_gcm128_release)> gcm_;
+    Owned<GCM128_CONTEXT> gcm_;
     Cipher deriver_, aes_;
     NonceKeyCache cache_;
 };

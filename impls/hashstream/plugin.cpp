@@ -95,7 +95,8 @@ Scheme variant(const char *id, const std::string &hash, const std::string &ciphe
 
 Scheme baseline(const char *id, const char *name, const char *source, size_t key_bytes,
                 double security_bits, const std::string &cipher) {
-    ImplOf<Aead> impl("openssl", "OpenSSL's EVP interface, keyed once", name, key_bytes);
+    ImplOf<Aead> impl("openssl", "OpenSSL's provider, with a context that is keyed once", name,
+                      key_bytes);
     impl.operation<&Aead::encrypt>("encrypt", {.summary = "Encrypt, to ciphertext, tag and nonce"})
         .operation<&Aead::decrypt>("decrypt", {.flags = MSB_OP_INVERSE,
                                                .summary = "Decrypt, or refuse a forgery",

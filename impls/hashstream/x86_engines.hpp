@@ -13,28 +13,33 @@ class Avx2Pc {
 
     Avx2Pc(const uint8_t *key, const sdk::Params &params)
         : stream_key_{load_block(key + 16), load_block(key + 32)}, library_(key, params),
-          library_from_(params.integer("openssl-from", default_library_from(), 0, INT64_MAX)) {
+          // OpenSSL's cost per call is repaid soon where its vectors are twice as wide as ours.
+          library_hash_from_(threshold(params, cpu_has(Feature::avx512ifma) ? 4096 : never)),
+          library_stream_from_(threshold(params, cpu_has(Isa::avx512) ? 512 : never)) {
         avx2_poly1305_key(key, hash_key_);
     }
 
     Block hash(ByteView in) {
-        if (in.size() >= library_from_) return library_.hash(in);
+        if (in.size() >= library_hash_from_) return library_.hash(in);
         return avx2_poly1305(hash_key_, in.data(), in.size());
     }
 
     void stream(Block hash, Nonce nonce, ByteView in, uint8_t *out) {
-        if (in.size() >= library_from_) return library_.stream(hash, nonce, in, out);
+        if (in.size() >= library_stream_from_) return library_.stream(hash, nonce, in, out);
         avx2_chacha20(stream_key_[0], stream_key_[1] ^ hash, nonce, in.data(), out, in.size());
     }
 
   private:
-    /// With AVX-512, OpenSSL's vectors are twice as wide as ours, which repays its cost per call.
-    static int64_t default_library_from() { return cpu_has(Isa::avx512) ? 2048 : INT64_MAX; }
+    static constexpr int64_t never = INT64_MAX;
+
+    static size_t threshold(const sdk::Params &params, int64_t fallback) {
+        return params.integer("openssl-from", fallback, 0, never);
+    }
 
     Poly1305Key hash_key_;
     Block stream_key_[2];
     OpensslPc library_;
-    size_t library_from_;
+    size_t library_hash_from_, library_stream_from_;
 };
 
 class KernelGa {
