@@ -11,3 +11,12 @@ if(MSB_X86_64)
 endif()
 
 msb_add_plugin(hashstream SOURCES plugin.cpp ANSWERS answers.txt LIBRARIES msb_hashstream)
+
+if(MSB_TESTS)
+  msb_add_test(hashstream_test SOURCES hashstream_test.cpp LIBRARIES msb_hashstream)
+  find_program(VALGRIND valgrind)
+  if(MSB_X86_64 AND VALGRIND AND NOT MSB_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+    add_test(NAME hashstream_secret_flow_test
+             COMMAND ${VALGRIND} --quiet $<TARGET_FILE:hashstream_test> --gtest_filter=SecretFlow.*)
+  endif()
+endif()

@@ -15,6 +15,11 @@ using namespace sdk;
 
 constexpr const char *public_key_caveat = "The default key is public, and serves only for timing";
 
+#ifdef __x86_64__
+constexpr const char *constant_time = "Every operation, in the key and the message's content. "
+                                      "Lengths, nonces and whether a tag is right are public";
+#endif
+
 /// The last `bytes` bytes of a text whose end makes a nonce wrap at once.
 const char *example(size_t bytes) {
     constexpr std::string_view text = "8f1e2d3c4b5a69788796a5b4c3d2e1f00112233445566778"
@@ -56,6 +61,7 @@ std::vector<Impl> pc_impls() {
     avx2.param("openssl-from", MSB_PARAM_INTEGER, "Inputs of this length or more go to OpenSSL",
                "100");
     avx2.unavailable = cpu_lacks(Isa::avx2);
+    avx2.constant_time = std::string(constant_time) + ". Long inputs rely on OpenSSL for this";
     impls.push_back(avx2);
 #endif
     impls.push_back(impl_of<OpensslPc>("openssl", "OpenSSL's Poly1305 and ChaCha20"));
@@ -70,6 +76,7 @@ std::vector<Impl> ga_impls() {
     impls.back().unavailable = cpu_lacks(Isa::avx2, {aes, pclmulqdq, vaes, vpclmulqdq});
     impls.push_back(impl_of<KernelGa>("aesni", "AES-NI and PCLMULQDQ", aesni_kernels));
     impls.back().unavailable = cpu_lacks(Isa::sse41, {aes, pclmulqdq});
+    for (Impl &each : impls) each.constant_time = constant_time;
 #endif
     impls.push_back(impl_of<OpensslGa>("openssl", "OpenSSL's GHASH, and its AES in ECB mode"));
     return impls;
@@ -120,6 +127,7 @@ Plugin describe() {
     Scheme ga = variant("hashstream-ga", "GHASH", "AES-128", 128, ga_impls());
     ga.caveats.emplace_back(
         "Rebuilt from the paper's text, so it may differ from the author's code");
+    ga.caveats.emplace_back("Under a repeated nonce, security ends at the birthday bound");
     return {
         .name = "hashstream",
         .schemes = {pc, ga,

@@ -13,9 +13,9 @@ class Avx2Pc {
 
     Avx2Pc(const uint8_t *key, const sdk::Params &params)
         : stream_key_{load_block(key + 16), load_block(key + 32)}, library_(key, params),
-          // OpenSSL's cost per call is repaid soon where its vectors are twice as wide as ours.
+          // OpenSSL's cost per call is repaid sooner where its vectors are twice as wide as ours.
           library_hash_from_(threshold(params, cpu_has(Feature::avx512ifma) ? 4096 : never)),
-          library_stream_from_(threshold(params, cpu_has(Isa::avx512) ? 512 : never)) {
+          library_stream_from_(threshold(params, cpu_has(Isa::avx512) ? 1024 : 8192)) {
         avx2_poly1305_key(key, hash_key_);
     }
 
