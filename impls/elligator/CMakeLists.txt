@@ -11,8 +11,8 @@ endif()
 
 msb_add_plugin(
   elligator
-  SOURCES plugin.cpp binary/encoder.cpp curve25519/edwards.cpp curve25519/encoder.cpp
-          curve25519/map.cpp ${kernels}
+  SOURCES plugin.cpp binary/encoder.cpp curve25519/cofactor.cpp curve25519/edwards.cpp
+          curve25519/encoder.cpp curve25519/map.cpp ${kernels}
   ANSWERS answers.txt
   LIBRARIES ecmh_setup msb_expand)
 if(MSB_SANITIZE)

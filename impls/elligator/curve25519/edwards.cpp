@@ -8,11 +8,7 @@ namespace {
 
 using Addend = Multiples::Addend;
 
-constexpr Element d = -Element{{121665}} * inverse({{121666}});
-constexpr Element twice_d = tight(d + d);
-
-/// The order of the prime subgroup is 2^252 plus this.
-constexpr __uint128_t order_tail = __uint128_t{0x14def9dea2f79cd6} << 64 | 0x5812631a5cf5d3ed;
+constexpr Element twice_d = tight(edwards_d + edwards_d);
 
 /// An Addend with Z = 1.
 struct AffineAddend {
@@ -109,7 +105,7 @@ template <class Term> Term select(const Term *table, int8_t digit) {
 /// Row i has 1 to 8 times 256^i B.
 struct GeneratorTable {
     GeneratorTable() {
-        Point power = *decompress(store(Element{{4}} * inverse({{5}})));
+        Point power = generator();
         for (auto &row : rows) {
             Point multiple;
             for (AffineAddend &entry : row) {
@@ -124,31 +120,6 @@ struct GeneratorTable {
     AffineAddend rows[32][8]{};
 };
 
-/// The order of the prime subgroup times p, by the order's non-adjacent form.
-Point times_order(const Point &p) {
-    constexpr __uint128_t triple = 3 * order_tail;
-    constexpr __uint128_t plus = (triple & ~order_tail) >> 1, minus = (~triple & order_tail) >> 1;
-    const Addend forward = addend(p), backward = addend(-p);
-    Completed sum = doubled(completed(p), 252 - 128);
-    for (int bit = 127; bit >= 0; --bit) {
-        sum = doubled(sum, 1);
-        if ((plus >> bit & 1) != 0) sum = add(sum.point(), forward);
-        if ((minus >> bit & 1) != 0) sum = add(sum.point(), backward);
-    }
-    return sum.point();
-}
-
-std::array<Point, cofactor> small_order_points() {
-    for (uint64_t y = 2;; ++y) {
-        const std::optional<Point> found = decompress({{y}});
-        if (!found) continue;
-        const Point generator = times_order(*found);
-        std::array<Point, cofactor> points;
-        for (unsigned i = 1; i < cofactor; ++i) points[i] = points[i - 1] + generator;
-        if (!is_zero(points[cofactor / 2].y - points[cofactor / 2].z)) return points;
-    }
-}
-
 } // namespace
 
 Point operator+(const Point &p, const Point &q) { return add(p, addend(q)).point(); }
@@ -156,7 +127,7 @@ Point operator+(const Point &p, const Point &q) { return add(p, addend(q)).point
 std::optional<Point> decompress(const Words &bytes) {
     const Element y = load(bytes), yy = square(y);
     const Element numerator = yy - one;
-    const InverseRoot root = inverse_root(numerator * (d * yy + one));
+    const InverseRoot root = inverse_root(numerator * (edwards_d * yy + one));
     if (!root.is_square) return std::nullopt;
     const Element x = with_parity(numerator * root.value, (bytes.w[3] & top_bit) != 0);
     const Point p = {x, y, one, x * y};
@@ -168,6 +139,8 @@ Words compress(const Point &p, const Element &inverse_z) {
     bytes.w[3] |= top_bit * is_odd(p.x * inverse_z);
     return bytes;
 }
+
+Point generator() { return *decompress(store(Element{{4}} * inverse({{5}}))); }
 
 Point times_generator(const Words &scalar) {
     static const GeneratorTable table;
@@ -194,17 +167,6 @@ Point Multiples::times(const Words &scalar) const {
     return sum.point();
 }
 
-const Point &small_order_point(unsigned index) {
-    static const std::array<Point, cofactor> points = small_order_points();
-    return points[index];
-}
-
 bool has_small_order(const Point &p) { return is_zero(doubled(completed(p), 2).e); }
-
-Point prime_component(const Point &p) {
-    // The order is 5 modulo 8, so this is 5 T for the small part T of p, and 3 * 5 T = -T.
-    const Point small = times_order(p);
-    return p + small + small + small;
-}
 
 } // namespace msb::elligator::curve25519

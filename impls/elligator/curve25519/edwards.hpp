@@ -5,7 +5,11 @@
 
 namespace msb::elligator::curve25519 {
 
-inline constexpr unsigned cofactor = 8;
+inline constexpr Element edwards_d = -Element{{121665}} * inverse({{121666}});
+
+// The Montgomery form is t^2 = s^3 + A s^2 + s, and (x, y) is (c s / t, (s - 1) / (s + 1)).
+inline constexpr Element montgomery_a{{486662}};
+inline constexpr Element montgomery_c = square_root(-Element{{486664}}, false);
 
 /// (X/Z, Y/Z), with T = X Y / Z. All four are tight.
 struct Point {
@@ -19,6 +23,8 @@ inline Point operator-(const Point &p) { return {-p.x, p.y, p.z, -p.t}; }
 std::optional<Point> decompress(const Words &bytes);
 Words compress(const Point &p, const Element &inverse_z);
 
+/// B of RFC 8032
+Point generator();
 /// For scalars below 2^255. No branch or address depends on the scalar.
 Point times_generator(const Words &scalar);
 
@@ -38,10 +44,6 @@ class Multiples {
     Addend table_[8];
 };
 
-/// Number `index` of the 8 points of small order. Number 0 is the identity.
-const Point &small_order_point(unsigned index);
 bool has_small_order(const Point &p);
-/// The point of the prime subgroup that differs from `p` by a point of small order.
-Point prime_component(const Point &p);
 
 } // namespace msb::elligator::curve25519

@@ -1,5 +1,7 @@
 #include "elligator/curve25519/encoder.hpp"
 
+#include "elligator/curve25519/cofactor.hpp"
+
 #include <numeric>
 
 namespace msb::elligator::curve25519 {

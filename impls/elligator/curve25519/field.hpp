@@ -138,4 +138,9 @@ constexpr InverseRoot inverse_root(const Element &a) {
     return {guess * (one - unit) * half, false};
 }
 
+/// For a square.
+constexpr Element square_root(const Element &a, bool odd) {
+    return with_parity(a * inverse_root(a).value, odd);
+}
+
 } // namespace msb::elligator::curve25519

@@ -1,14 +1,10 @@
-// (s, t) is on the Montgomery curve t^2 = g(s) = s^3 + A s^2 + s. Its Edwards form is
-// (c s / t, (s - 1) / (s + 1)).
+// g(s) is s^3 + A s^2 + s.
 #include "elligator/curve25519/map.hpp"
 
 namespace msb::elligator::curve25519 {
 namespace {
 
-constexpr Element a{{486662}};
-constexpr Element a_squared = a * a;
-constexpr Element c_squared = -Element{{486664}};
-constexpr Element c = with_parity(c_squared * inverse_root(c_squared).value, false);
+constexpr Element a = montgomery_a, a_squared = a * a, c = montgomery_c;
 
 } // namespace
 
