@@ -21,6 +21,7 @@ if(MSB_SANITIZE)
 endif()
 
 msb_add_test(elligator_test SOURCES elligator/toy_test.cpp LIBRARIES ecmh_setup)
-if(MSB_TESTS AND MSB_SANITIZE)
+if(MSB_TESTS) # Unrolled, it would take far longer to compile than to run.
   target_compile_definitions(elligator_test PRIVATE MSB_ECMH_COMPACT)
+  target_compile_options(elligator_test PRIVATE -O1)
 endif()

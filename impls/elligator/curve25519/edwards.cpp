@@ -19,12 +19,12 @@ struct AffineAddend {
 struct Completed {
     Element e, f, g, h;
 
-    [[nodiscard]] Point point() const { return {e * f, g * h, f * g, e * h}; }
+    [[nodiscard, gnu::flatten]] Point point() const { return {e * f, g * h, f * g, e * h}; }
 };
 
 Addend addend(const Point &p) { return {p.y + p.x, p.y - p.x, p.t * twice_d, p.z + p.z}; }
 
-template <class Term> Completed add(const Point &p, const Term &q) {
+template <class Term> [[gnu::flatten]] Completed add(const Point &p, const Term &q) {
     const Element a = (p.y - p.x) * q.difference, b = (p.y + p.x) * q.sum, c = p.t * q.t2d;
     Element z2 = p.z + p.z;
     if constexpr (std::is_same_v<Term, Addend>) z2 = p.z * q.z2;
@@ -32,7 +32,7 @@ template <class Term> Completed add(const Point &p, const Term &q) {
 }
 
 /// 2^times p
-Completed doubled(Completed p, int times) {
+[[gnu::flatten]] Completed doubled(Completed p, int times) {
     for (int i = 0; i < times; ++i) {
         const Element x = p.e * p.f, y = p.g * p.h, z = p.f * p.g;
         const Element xx = square(x), yy = square(y), zz = square(z);
