@@ -71,7 +71,8 @@ sdk::Scheme scheme(const std::string &family, const std::string &curve, size_t s
             .security_bits = 126,
             .assumption = "The level is that of discrete logarithms on the curve. The strings are "
                           "uniform if the points are, with ChaCha8 as the random generator",
-            .caveats = {"It runs in variable time.",
+            .caveats = {"It runs in variable time, and makes a random number of attempts. Compare "
+                        "means, not the medians of single calls.",
                         "With group=whole, strings are uniform only for points that are uniform on "
                         "the whole curve."},
             .digest_bytes = string_bytes,
