@@ -135,8 +135,9 @@ template <class Lanes> class Kernel {
             }
 #pragma GCC unroll 1
             for (size_t level = 2; level < levels; ++level) {
+                const size_t joins = chunk_blocks >> (level + 1);
 #pragma GCC unroll 1
-                for (size_t i = 0; i < chunk_blocks >> (level + 1); ++i) {
+                for (size_t i = 0; i < joins; ++i) {
                     join_nodes(key.tree[level], nodes[i], nodes[2 * i], nodes[2 * i + 1]);
                 }
             }
