@@ -23,6 +23,9 @@ def chosen():
     for path in sorted((BUILD / "plugins").glob("*.so")):
         smallest = {}
         for name, scheme in sorted(schemes(path.stem).items(), key=lambda s: s[1]["digest_bytes"]):
+            # A peer is checked against the plugin that has its scheme's answers, in test_peers.py.
+            if not scheme["has_answers"] or all(each["unavailable"] for each in scheme["impls"]):
+                continue
             arm = any(
                 each["name"] == "neon" and not each["unavailable"] for each in scheme["impls"]
             )
