@@ -41,7 +41,7 @@ target_compile_definitions(
           MSB_BENCHMARK_VERSION="${benchmark_VERSION}")
 set_target_properties(msetbench-runner PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS msetbench-runner DESTINATION ${MSB_INSTALL_DIR})
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/configs DESTINATION msetbench)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/configs ${PROJECT_SOURCE_DIR}/results DESTINATION msetbench)
 
 msb_add_test(library_test SOURCES harness/library_test.cpp LIBRARIES msetbench)
 msb_add_test(harness_test SOURCES harness/leakage_test.cpp harness/loader_test.cpp harness/pool_test.cpp harness/memory_test.cpp

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from msetbench import advice, catalog, checking, machine, plan, store, suite
+from msetbench import advice, catalog, checking, machine, plan, published, store, suite
 from msetbench.case import Case
 from msetbench.errors import UsageError
 from msetbench.native import Json
@@ -45,6 +45,20 @@ def _load_suite(request: Request, default: str) -> suite.Suite:
     return replace(loaded, contents=loaded.contents.model_copy(update=changes))
 
 
+def _described(chosen: suite.Suite) -> Json:
+    """All that the report needs of the suite, so that the results stand alone."""
+    contents = chosen.contents
+    described: Json = {
+        "description": contents.description,
+        "exhibits": [each.model_dump() for each in contents.exhibit],
+    }
+    if contents.paper:
+        figures = published.read(chosen.folder / contents.paper.figures)
+        described["paper"] = contents.paper.model_dump()
+        described["published"] = [each.model_dump() for each in figures]
+    return described
+
+
 @contextlib.contextmanager
 def away_from(cpu: int) -> Iterator[None]:
     """Keeps this process off the measured core, where there is another."""
@@ -67,17 +81,16 @@ class Campaign:
         filters = request.filters.without_lost(self.catalog)
         self.cases = plan.plan(chosen, self.catalog, filters, ad_hoc=ad_hoc)
         self.name = "schemes" if ad_hoc else chosen.name
+        described: Json = {"name": self.name, "description": "", "exhibits": []}
+        if not ad_hoc:
+            described |= _described(chosen)
 
         self.context: Json = {"date": datetime.now(UTC).isoformat(timespec="seconds")}
         self.context |= machine.survey(self.method.fence, self.method.huge_pages, request.cpu)
         self.cpus: list[int] = self.context["machine"]["allowed_cpus"]
         self.context |= {
             "libraries": self.catalog.libraries,
-            "suite": {
-                "name": self.name,
-                "description": "" if ad_hoc else chosen.contents.description,
-                "exhibits": [] if ad_hoc else [e.model_dump() for e in chosen.contents.exhibit],
-            },
+            "suite": described,
             "method": self.method.model_dump(),
             "warnings": advice.warnings(self.context),
             "complete": False,

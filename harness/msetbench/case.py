@@ -20,6 +20,7 @@ class Case:
     huge_pages: str | None
     """None unless the benchmark varies it."""
     settings: tuple[tuple[str, str], ...]
+    statistic: str
     measure: Measure = field(compare=False)
 
     @property
@@ -50,13 +51,14 @@ class Case:
 
     @property
     def work(self) -> str:
-        """The part of the id that is the same for every implementation."""
+        """The part of the id that says what is computed, which every implementation agrees on."""
         parts = (f"{name}:{value}" for name, value in (*self.sizes.items(), *self.params.items()))
         return "/".join([self.operation.name, *parts])
 
     @property
     def id(self) -> str:
-        return f"{self.impl.scheme}/{self.impl.name}/{self.work}"
+        unusual = "" if self.statistic == "median" else f"/statistic:{self.statistic}"
+        return f"{self.impl.scheme}/{self.impl.name}/{self.work}{unusual}"
 
     def job(self, *, prove: bool) -> Json:
         """What the runner needs for one round of this case."""
@@ -75,6 +77,7 @@ class Case:
             "duplicates": self.duplicates,
             "params": [f"{name}={value}" for name, value in self.settings],
             "prove": prove,
+            "statistic": self.statistic,
             "precision": self.measure.precision,
             "least_samples": max(math.ceil(self.measure.min_samples / rounds), 8),
             "budget_seconds": self.measure.budget_seconds / rounds,

@@ -17,6 +17,8 @@ Json = dict[str, Any]
 
 PACKAGE = Path(__file__).resolve().parent
 CHECKOUT = PACKAGE.parents[1] if (PACKAGE.parent / "runner").is_dir() else None
+DATA = CHECKOUT or PACKAGE
+"""The folder with `configs` and `results`."""
 DEFAULT_HANG_SECONDS = 20.0
 
 _running: set[subprocess.Popen[bytes]] = set()

@@ -17,9 +17,9 @@ from msetbench.catalog import (
     select_impls,
 )
 from msetbench.errors import UsageError, unknown
+from msetbench.references import check_references
 from msetbench.suite import Benchmark, Measure, Suite
 from msetbench.terminal import note
-from msetbench_report import exhibit_spec
 
 DEFAULT_SET_SIZES = {"accumulator": 100}
 DEFAULT_SET_SIZE = 1024
@@ -95,6 +95,7 @@ def _sweep(
         [0.0] if bare or scheme.kind == "accumulator" else benchmark.duplicates,
         huge_pages,
         list(itertools.islice(settings, MOST_CASES + 1)),
+        benchmark.statistic or [measure.statistic],
     ):
         yield Case(impl, operation, *combination, measure)
 
@@ -158,27 +159,6 @@ def _benchmark_cases(suite: Suite, index: int, catalog: Catalog) -> list[Case]:
     return cases
 
 
-def _check_exhibits(suite: Suite, cases: Sequence[Case], catalog: Catalog) -> None:
-    """A mistyped name would otherwise show only as an empty table, after the whole run."""
-    known = set(exhibit_spec.FIELDS) | {name for case in cases for name in case.params}
-    known |= {name for scheme in catalog.schemes.values() for name in scheme.facts["properties"]}
-    values = {
-        "scheme": {case.impl.scheme for case in cases},
-        "impl": {DEFAULT_IMPL, *(case.impl.name for case in cases)},
-        "operation": {case.operation.name for case in cases},
-    }
-    for index, exhibit in enumerate(suite.contents.exhibit):
-        for name in sorted(exhibit.fields() - known):
-            place = suite.source.place(("exhibit", index, name))
-            raise UsageError(f"{place}: {unknown('field', name, known)}")
-        for where in (exhibit.where, *(each.where for each in exhibit.series)):
-            for name, valid in values.items():
-                for pattern in where.get(name, []):
-                    if not any(matches(each, [pattern]) for each in valid):
-                        place = suite.source.place(("exhibit", index), pattern)
-                        raise UsageError(f"{place}: {unknown(name, pattern, valid)}")
-
-
 def _default_cases(schemes: Sequence[Scheme], filters: Filters, measure: Measure) -> list[Case]:
     """Every operation at the default sizes; probes only when the filters name operations."""
     benchmark = Benchmark(schemes=["*"], operations=["*"] if filters.operations else None)
@@ -212,12 +192,12 @@ def plan(suite: Suite, catalog: Catalog, filters: Filters, *, ad_hoc: bool) -> l
             for case in _benchmark_cases(suite, index, catalog)
         ]
         if not catalog.broken:
-            _check_exhibits(suite, cases, catalog)
+            check_references(suite, cases, catalog)
         unused = set(catalog.outside) - {case.impl.plugin for case in cases}
         everything = _default_cases(list(catalog.schemes.values()), filters, measure)
         cases += [case for case in everything if case.impl.plugin in unused]
 
-    hashing = Benchmark(schemes=["*"], operations=["hash"])
+    hashing = Benchmark(schemes=["*"], operations=["hash"], statistic=["median"])
     yardsticks = list(_expand(hashing, catalog.yardsticks, measure))
     chosen = filters.keep(yardsticks + cases, catalog, f"the suite {suite.name}")
     return _without_repeats(yardsticks + chosen)

@@ -11,7 +11,7 @@ LEAST_SAMPLES_FOR_INTERVAL = 8
 
 @dataclass(frozen=True)
 class Round:
-    """One process's median, for one element or call."""
+    """One process's statistic, for one element or call."""
 
     ns: float
     ticks: float
@@ -51,7 +51,7 @@ def interval_rank(count: int) -> int:
 
 
 def combine(rounds: Sequence[Round]) -> Estimate:
-    """The median of the rounds' medians.
+    """The median of the rounds' figures.
 
     Samples within a process share its memory layout and its moment, so rounds are the independent
     observations. The interval is the distribution-free one over rounds, taken on the ends of their

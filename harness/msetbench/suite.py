@@ -11,6 +11,7 @@ from msetbench import native
 from msetbench.errors import UsageError, unknown
 from msetbench.toml_file import TomlFile
 from msetbench_report.exhibit_spec import Exhibit
+from msetbench_report.paper_spec import Paper
 
 T = TypeVar("T")
 
@@ -52,6 +53,7 @@ HugePages = Annotated[
     Literal["require", "prefer", "off"], _word("huge_pages value", "require", "prefer", "off")
 ]
 Kind = Annotated[str, _word("kind", "multiset-hash", "accumulator", "function", "encoding")]
+Statistic = Annotated[str, _word("statistic", "median", "mean", "10th-of-100", "median-of-calls")]
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 Precision = Annotated[float, Field(ge=1e-6, lt=1)]
 Samples = Annotated[int, Field(ge=1, le=1_000_000)]
@@ -71,6 +73,7 @@ class Measure(Table):
     hang_seconds: Annotated[float, Field(ge=1, le=86_400)] = native.DEFAULT_HANG_SECONDS
     huge_pages: HugePages = "prefer"
     fence: Annotated[Literal["lfence", "cpuid"], _word("fence", "lfence", "cpuid")] = "lfence"
+    statistic: Statistic = "median"
 
 
 class Benchmark(Table):
@@ -89,6 +92,7 @@ class Benchmark(Table):
     duplicates: Sweep[Annotated[float, Field(ge=0, le=1)]] = [0.0]
     huge_pages: Sweep[HugePages] | None = None
     params: dict[str, Sweep[Annotated[str, PlainValidator(_param_value)]]] = {}
+    statistic: Sweep[Statistic] | None = None
     precision: Precision | None = None
     min_samples: Samples | None = None
     budget_seconds: Seconds | None = None
@@ -99,6 +103,7 @@ class Contents(Table):
     measure: Measure = Measure()
     benchmark: Sweep[Benchmark]
     exhibit: list[Exhibit] = []
+    paper: Paper | None = None
 
 
 @dataclass(frozen=True)
@@ -106,11 +111,11 @@ class Suite:
     name: str
     contents: Contents
     source: TomlFile
+    folder: Path
 
 
 def builtin_suites() -> dict[str, Path]:
-    folder = native.CHECKOUT / "configs" if native.CHECKOUT else native.PACKAGE / "configs"
-    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+    return {path.stem: path for path in sorted((native.DATA / "configs").glob("*.toml"))}
 
 
 def load(name: str) -> Suite:
@@ -120,4 +125,4 @@ def load(name: str) -> Suite:
     if not path.exists() and not path.suffix and "/" not in name:
         raise UsageError(unknown("suite", name, builtin))
     source = TomlFile.read(path)
-    return Suite(path.stem, source.parse(Contents), source)
+    return Suite(path.stem, source.parse(Contents), source, path.parent)

@@ -1,6 +1,5 @@
 """Reads a user's TOML file into a pydantic model, with errors that give the line."""
 
-import codecs
 import re
 import tomllib
 import typing
@@ -12,11 +11,11 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from msetbench.errors import UsageError, unknown
+from msetbench.text_file import read_text
 
 Model = TypeVar("Model", bound=BaseModel)
 Location = Sequence[str | int]
 
-MOST_BYTES = 4 << 20
 _HEADER = re.compile(r"\s*\[\[?\s*([\w-]+)\s*(?:\.\s*([\w-]+)\s*)?\]")
 
 
@@ -27,19 +26,7 @@ class TomlFile:
 
     @classmethod
     def read(cls, path: Path) -> "TomlFile":
-        try:
-            with path.open("rb") as file:
-                data = file.read(MOST_BYTES + 1)
-            if len(data) > MOST_BYTES:
-                raise UsageError(f"{path} is too large for a suite: the limit is 4 MiB")
-            wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-            text = data.decode("utf-16" if wide else "utf-8-sig")
-        except OSError as error:
-            raise UsageError(f"cannot read {path}: {error.strerror}") from None
-        except UnicodeDecodeError as error:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise UsageError(f"{path}, line {line}: the text is not UTF-8") from None
-        return cls(str(path), re.sub(r"\r\n?", "\n", text))
+        return cls(str(path), read_text(path, "a suite"))
 
     def parse(self, model: type[Model]) -> Model:
         try:

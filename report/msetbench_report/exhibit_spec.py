@@ -10,11 +10,11 @@ PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
 FIELDS = (
     *("scheme", "impl", "operation", "element_bytes", "batch_size", "set_size", "threads"),
     *("kind", "family", "security_bits", "digest_bytes", "state_bytes", "witness_bytes"),
-    "public_bytes",
+    *("public_bytes", "statistic"),
 )
 
 Value = Literal[
-    "ns", "cycles", "y", "security_bits", "digest_bytes", "digest_bits", "state_bytes",
+    "ns", "cycles", "cycles_per_byte", "y", "security_bits", "digest_bytes", "digest_bits", "state_bytes",
     "witness_bytes", "public_bytes",
 ]  # fmt: skip
 
@@ -26,11 +26,11 @@ def _patterns(value: Any) -> list[str]:
 Where = dict[str, Annotated[list[str], BeforeValidator(_patterns)]]
 
 
-class _Table(BaseModel):
+class Spec(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-class Series(_Table):
+class Series(Spec):
     """A column of a table, or a line of a plot; or several, if its label has placeholders."""
 
     label: str
@@ -43,10 +43,12 @@ class Series(_Table):
     """Stated figures for the rows of these names, in place of measured ones."""
     ratio: tuple[str, str] | None = None
     """The labels of two earlier series, to show the first over the second."""
+    marginal: bool = False
+    """The cost of each further byte, between the two largest element sizes."""
     hidden: bool = False
 
 
-class Exhibit(_Table):
+class Exhibit(Spec):
     title: str
     caption: str = ""
     show: Literal["table", "lines", "points", "ranking"] = "table"

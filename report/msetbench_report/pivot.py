@@ -1,26 +1,12 @@
 """Picks the figures of an exhibit out of a run's rows."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from msetbench_report import Json, wording
+from msetbench_report.cells import COSTS, Cell, Column, marginal, ratio
 from msetbench_report.exhibit_spec import PLACEHOLDER, Exhibit, Series, Where
 from msetbench_report.reader import Run
-
-COSTS = ("ns", "cycles", "y")
-
-
-@dataclass(frozen=True)
-class Cell:
-    value: float | None
-    unit: str
-    bounds: tuple[float, float] | None = None
-    note: str = ""
-    """Why there is no value, or `unconverged`."""
-    flags: tuple[str, ...] = ()
-
-
-Column = dict[str, Cell]
 
 
 def _text(value: object) -> str:
@@ -37,7 +23,7 @@ def _fields(row: Json, scheme: Json) -> Json:
     return {**scheme["properties"], **scheme, **row, **wording.params(row), **measured}
 
 
-def _matches(fields: Json, where: Where) -> bool:
+def matches(fields: Json, where: Where) -> bool:
     def holds(name: str, pattern: str) -> bool:
         if (name, pattern) == ("impl", "default"):
             return bool(fields["impls"][:1] == [fields["impl"]])
@@ -61,7 +47,10 @@ def _cell(fields: Json, unit: str, unit_ns: float | None) -> Cell:
         return Cell(fields[unit], unit, flags=flags)
     if unit == "y" and unit_ns is None:
         return Cell(None, unit, note="no yardstick", flags=flags)
-    value = fields["ns"] / unit_ns if unit == "y" else fields[unit]
+    if unit == "cycles_per_byte" and not fields["element_bytes"]:
+        return Cell(None, unit, note="no bytes", flags=flags)
+    per = {"y": unit_ns, "cycles_per_byte": fields["element_bytes"]}.get(unit, 1)
+    value = fields["cycles" if unit.startswith("cycles") else "ns"] / per
     bounds = None
     if fields["ci_low_ns"] is not None:
         scale = value / fields["ns"]
@@ -69,37 +58,45 @@ def _cell(fields: Json, unit: str, unit_ns: float | None) -> Cell:
     return Cell(value, unit, bounds, "" if fields["status"] == "ok" else fields["status"], flags)
 
 
-def _measured(run: Run, exhibit: Exhibit, series: Series) -> dict[str, Column]:
-    """A row with a parameter that the series does not mention is a variant, and is left out."""
-    mentioned = exhibit.fields_of(series)
-    schemes, unit_ns, unit = run.schemes, run.unit_ns, series.value or exhibit.value
-    columns: dict[str, Column] = {}
+def chosen_rows(run: Run, where: Where, mentioned: set[str]) -> Iterator[Json]:
+    """The rows' fields. A row with a parameter that is not mentioned is a variant, and left out."""
+    schemes = run.schemes
     for row in run.rows:
-        if row["scheme"] not in schemes or not wording.params(row).keys() <= mentioned:
-            continue
-        fields = _fields(row, schemes[row["scheme"]])
-        if _matches(fields, exhibit.where | series.where):
-            column = columns.setdefault(_fill(series.label, fields), {})
-            key, cell = _fill(series.by or exhibit.by, fields), _cell(fields, unit, unit_ns)
-            # Choosing one of several silently would show a figure for something else.
-            if column.setdefault(key, cell) != cell:
-                column[key] = Cell(None, unit, note="several cases")
-    return columns
+        if row["scheme"] in schemes and wording.params(row).keys() <= mentioned:
+            fields = _fields(row, schemes[row["scheme"]])
+            if matches(fields, where):
+                yield fields
 
 
-def _ratio(top: Cell, bottom: Cell) -> Cell:
-    """Its bounds hold wherever in their intervals the two figures lie."""
-    flags = tuple(dict.fromkeys(top.flags + bottom.flags))
-    cell = Cell(None, "ratio", note=top.note or bottom.note, flags=flags)
-    if not top.value or not bottom.value:
-        return cell
-    top_low, top_high = top.bounds or (top.value, top.value)
-    bottom_low, bottom_high = bottom.bounds or (bottom.value, bottom.value)
-    # A cost without an interval is unconverged; a stated figure or a size is exact.
-    unknown = any(each.bounds is None and each.note for each in (top, bottom)) or not bottom_low
-    exact = top.bounds is None and bottom.bounds is None
-    bounds = None if unknown or exact else (top_low / bottom_high, top_high / bottom_low)
-    return replace(cell, value=top.value / bottom.value, bounds=bounds)
+def cell_of(rows: Sequence[Json], unit: str, unit_ns: float | None, *, slope: bool = False) -> Cell:
+    """The one figure of these rows, or with `slope` the cost of each further byte."""
+    if not rows:
+        return Cell(None, unit, note="not measured")
+    if slope:
+        sizes = sorted({each["element_bytes"] for each in rows})[-2:]
+        if len(sizes) < 2:
+            return Cell(None, unit, note="one size only")
+        whole = unit.removesuffix("_per_byte")
+        short, long = (
+            cell_of([each for each in rows if each["element_bytes"] == size], whole, unit_ns)
+            for size in sizes
+        )
+        return marginal(short, long, sizes[1] - sizes[0], unit)
+    cells = {_cell(each, unit, unit_ns) for each in rows}
+    # Choosing one of several silently would show a figure for something else.
+    return cells.pop() if len(cells) == 1 else Cell(None, unit, note="several cases")
+
+
+def _measured(run: Run, exhibit: Exhibit, series: Series) -> dict[str, Column]:
+    groups: dict[str, dict[str, list[Json]]] = {}
+    for fields in chosen_rows(run, exhibit.where | series.where, exhibit.fields_of(series)):
+        column = groups.setdefault(_fill(series.label, fields), {})
+        column.setdefault(_fill(series.by or exhibit.by, fields), []).append(fields)
+    unit, unit_ns = series.value or exhibit.value, run.unit_ns
+    return {
+        label: {k: cell_of(rows, unit, unit_ns, slope=series.marginal) for k, rows in own.items()}
+        for label, own in groups.items()
+    }
 
 
 def pivot(run: Run, exhibit: Exhibit) -> dict[str, Column]:
@@ -112,7 +109,7 @@ def pivot(run: Run, exhibit: Exhibit) -> dict[str, Column]:
             columns[series.label] = {key: Cell(value, unit) for key, value in series.figures}
         elif series.ratio is not None:
             top, bottom = (columns.get(label, {}) for label in series.ratio)
-            columns[series.label] = {k: _ratio(top[k], bottom[k]) for k in top if k in bottom}
+            columns[series.label] = {k: ratio(top[k], bottom[k]) for k in top if k in bottom}
         elif found := _measured(run, exhibit, series):
             measured = True
             for label, column in found.items():

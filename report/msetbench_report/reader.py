@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, PositiveFloat, ValidationError
 from msetbench_report import Json, ResultsError, wording
 from msetbench_report.exhibit_spec import Exhibit
 from msetbench_report.facts import machine_facts
+from msetbench_report.paper_spec import Figure, Paper
 
 NEWEST_FORMAT = 1
 
@@ -28,6 +29,7 @@ class _Row(_Record):
     set_size: int | None
     threads: int | None
     params: str
+    statistic: str | None
     ns: PositiveFloat | None
     ticks: PositiveFloat | None
     cycles: PositiveFloat | None
@@ -92,6 +94,8 @@ class _Suite(_Record):
     name: str
     description: str
     exhibits: list[Exhibit] = []
+    paper: Paper | None = None
+    published: list[Figure] = []
 
 
 class _Method(_Record):

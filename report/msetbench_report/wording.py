@@ -87,6 +87,7 @@ def sizes(row: Json) -> str:
         f"n = {row['set_size']}" if row["set_size"] else "",
         f"{row['threads']} threads" if (row["threads"] or 1) > 1 else "",
         *(f"{name} {value}" for name, value in given.items()),
+        "" if row["statistic"] in (None, "median") else row["statistic"],
     ]
     return ", ".join(filter(None, parts))
 

@@ -18,12 +18,12 @@ void record(benchmark::State &state, const Timing &timing, const Bench &bench) {
     const PageReport pages = bench.host.arena().report();
     const double half_step =
         bench.timer.traits().step / 2 / double(timing.sampled.units_per_sample);
-    // Without an interval, the round says only that its median lies among its samples.
+    // Without an interval, the round says only that its figure lies among its samples.
     const Interval range =
         ticks.interval.value_or(Interval{ticks.least - half_step, ticks.greatest + half_step});
-    state.SetIterationTime(ticks.median / ticks_per_second);
-    state.counters["ticks"] = ticks.median;
-    state.counters["cycles"] = ticks.median * timing.cycles_per_tick;
+    state.SetIterationTime(ticks.centre / ticks_per_second);
+    state.counters["ticks"] = ticks.centre;
+    state.counters["cycles"] = ticks.centre * timing.cycles_per_tick;
     state.counters["low_ns"] = range.low / ticks_per_second * 1e9;
     state.counters["high_ns"] = range.high / ticks_per_second * 1e9;
     state.counters["samples"] = double(timing.sampled.samples);
@@ -47,7 +47,8 @@ void measure_case(benchmark::State &state, const Bench &bench, const Json &entry
         label["sizes"] = evidence.sizes;
     }
     const Target target{entry.at("precision"), entry.at("least_samples"),
-                        entry.at("budget_seconds")};
+                        entry.at("budget_seconds"),
+                        parse_statistic(entry.value("statistic", "median"))};
     while (state.KeepRunning()) {
         const Timing timing = time_workload(*workload, bench.timer, bench.cycles, target);
         record(state, timing, bench);

@@ -62,7 +62,7 @@ void probe_command(const Arguments &) {
             {"calibration_chain", CalibrationChain::name},
             {"check_chain", CheckChain::name},
             {"check_expected", CheckChain::latency},
-            {"check_measured", timing.sampled.ticks.median * timing.cycles_per_tick}}},
+            {"check_measured", timing.sampled.ticks.centre * timing.cycles_per_tick}}},
           {"build",
            {{"compiler", MSB_COMPILER},
             {"build_type", MSB_BUILD_TYPE},

@@ -13,9 +13,10 @@ struct ClockTraits {
 };
 
 struct Target {
-    double precision; ///< Both ends of the interval lie within this share of the median
+    double precision; ///< Both ends of the interval lie within this share of the statistic
     size_t least_samples;
     double budget_seconds;
+    Statistic statistic = Statistic::median;
 };
 
 class Stopwatch {

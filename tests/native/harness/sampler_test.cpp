@@ -47,7 +47,7 @@ class MadeUp final : public Stopwatch {
 TEST(Sampler, SubtractsTheOverheadAndKeepsItUnderATenth) {
     const ClockTraits trapping{13000, 1, 1e9};
     const Sampled result = MadeUp(trapping, [](size_t) { return 7; }).run(paper);
-    EXPECT_EQ(result.ticks.median, 7);
+    EXPECT_EQ(result.ticks.centre, 7);
     EXPECT_GE(result.units_per_sample * 7, 10 * 13000);
     EXPECT_GE(result.samples, 1000);
     EXPECT_EQ(result.shortfall, "");
@@ -56,13 +56,32 @@ TEST(Sampler, SubtractsTheOverheadAndKeepsItUnderATenth) {
 TEST(Sampler, GivesCostsForOneUnit) {
     const Sampled result =
         MadeUp(fine_clock, [](size_t) { return 64 * 500; }).run(paper, {.units_per_step = 64});
-    EXPECT_EQ(result.ticks.median, 500);
+    EXPECT_EQ(result.ticks.centre, 500);
+}
+
+TEST(Sampler, TakesAHundredSamplesOfAHundredCallsForTheTenthFastest) {
+    const auto cost = [](size_t call) { return 5000 + double(call % 100); };
+    const Sampled result = MadeUp(fine_clock, cost).run({0.01, 8, 5, Statistic::tenth_of_100});
+    EXPECT_EQ(result.ticks.centre, 5009);
+    EXPECT_EQ(result.samples, 100);
+    EXPECT_EQ(result.units_per_sample, 100);
+    EXPECT_EQ(result.shortfall, "");
+}
+
+TEST(Sampler, TellsTheMeanFromTheMedianOfCalls) {
+    const auto cost = [](size_t call) { return call % 4 == 0 ? 5000 : 1000; };
+    const auto run = [&](Statistic statistic) {
+        return MadeUp(fine_clock, cost).run({0.01, 100, 5, statistic}, {.steps_per_pass = 16});
+    };
+    EXPECT_NEAR(run(Statistic::mean).ticks.centre, 2000, 20);
+    EXPECT_EQ(run(Statistic::median_of_calls).ticks.centre, 1000);
+    EXPECT_EQ(run(Statistic::median_of_calls).units_per_sample, 1);
 }
 
 TEST(Sampler, IgnoresAColdStartAndInterruptions) {
     const auto cost = [](size_t call) { return call < 3 ? 1e6 : call % 7 == 0 ? 9000 : 300; };
     const Sampled result = MadeUp(fine_clock, cost).run(paper);
-    EXPECT_EQ(result.ticks.median, 300);
+    EXPECT_EQ(result.ticks.centre, 300);
     EXPECT_GE(result.units_per_sample * 300, 1000) << "sized by the cold calls";
     EXPECT_EQ(result.shortfall, "");
 }
@@ -70,7 +89,7 @@ TEST(Sampler, IgnoresAColdStartAndInterruptions) {
 TEST(Sampler, MakesSamplesLongEnoughForACoarseClock) {
     const Sampled result = MadeUp({52, 26, 1e9}, [](size_t) { return 211.3; }).run(paper);
     const double step = 26.0 / double(result.units_per_sample);
-    EXPECT_NEAR(result.ticks.median, 211.3, 0.2113);
+    EXPECT_NEAR(result.ticks.centre, 211.3, 0.2113);
     EXPECT_LE(step, 0.2113);
     EXPECT_GE(result.ticks.interval->high - result.ticks.interval->low, step * 0.999);
 }
@@ -110,14 +129,14 @@ TEST(Sampler, ACallLongerThanTheBudgetRunsOnce) {
     MadeUp clock(fine_clock, [](size_t) { return 9e9; });
     const Sampled result = clock.run(paper);
     EXPECT_EQ(clock.calls, 1);
-    EXPECT_EQ(result.ticks.median, 9e9);
+    EXPECT_EQ(result.ticks.centre, 9e9);
     EXPECT_FALSE(result.ticks.interval);
     EXPECT_EQ(result.shortfall, "budget");
 }
 
 TEST(Sampler, SetUpInTheFirstCallIsNotTheResultEvenIfItOutlastsTheBudget) {
     const auto cost = [](size_t call) { return call == 0 ? 3e7 : 1000; };
-    EXPECT_EQ(MadeUp(fine_clock, cost).run({0.01, 8, 0.01}).ticks.median, 1000);
+    EXPECT_EQ(MadeUp(fine_clock, cost).run({0.01, 8, 0.01}).ticks.centre, 1000);
 }
 
 TEST(Sampler, SaysSoWhenItCannotRepeatEnough) {

@@ -16,12 +16,32 @@ TEST(Statistics, RanksAreTheBinomialQuantiles) {
     for (const auto &[n, rank] : known) EXPECT_EQ(interval_rank(n), rank) << n;
 }
 
+TEST(Statistics, TheTenthFastestOfAHundred) {
+    std::vector<double> samples(100);
+    std::iota(samples.rbegin(), samples.rend(), 1);
+    const Summary summary = summarize(samples, 0, Statistic::tenth_of_100);
+    EXPECT_EQ(summary.centre, 10);
+    // scipy.stats.binom.ppf([0.005, 0.995], 100, 0.1) is 3 and 18.
+    EXPECT_EQ(summary.interval->low, 3);
+    EXPECT_EQ(summary.interval->high, 19);
+    samples.resize(50);
+    EXPECT_FALSE(summarize(samples, 0, Statistic::tenth_of_100).interval);
+}
+
+TEST(Statistics, TheMeanHasStudentsInterval) {
+    // scipy.stats.t.interval(0.99, 7, loc=7, scale=scipy.stats.sem(samples))
+    const Summary summary = summarize({1, 2, 3, 4, 5, 6, 7, 28}, 0, Statistic::mean);
+    EXPECT_EQ(summary.centre, 7);
+    EXPECT_NEAR(summary.interval->high, 17.786, 0.02);
+    EXPECT_NEAR(summary.interval->low, -3.786, 0.02);
+}
+
 TEST(Statistics, SummaryOfKnownSamples) {
     std::vector<double> samples(100);
     std::iota(samples.rbegin(), samples.rend(), 1);
     samples.front() = 1e9;
     const Summary summary = summarize(samples, 0);
-    EXPECT_EQ(summary.median, 50.5);
+    EXPECT_EQ(summary.centre, 50.5);
     EXPECT_EQ(summary.interval->low, 37);
     EXPECT_EQ(summary.interval->high, 64);
     EXPECT_EQ(median({5, 1, 900}), 5);
