@@ -119,7 +119,9 @@ sdk::Scheme scheme(const Curve &curve, bool blinded) {
         .assumption = "Discrete logarithms on the curve, with BLAKE2 as a random oracle",
         .caveats = {"One collision gives any number of second preimages: use a key if you can.",
                     "The level is half the field's size, as in the paper. The cofactor, and "
-                    "endomorphisms of Koblitz and GLS curves, take a few bits off it."},
+                    "endomorphisms of Koblitz and GLS curves, take a few bits off it.",
+                    "Binary curves are little deployed, and have had less study than prime ones.",
+                    "Not post-quantum: Shor's algorithm takes discrete logarithms."},
         .digest_bytes = static_cast<size_t>(field.bytes),
         .state_bytes = static_cast<size_t>(field.bytes),
         .properties = {{"curve", name},

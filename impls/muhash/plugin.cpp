@@ -67,7 +67,8 @@ Scheme scheme(const Modulus &modulus) {
                   "Aranha, \"Elliptic Curve Multiset Hash\"",
         .security_bits = security_bits(modulus.bits),
         .assumption = "Discrete logarithms modulo the prime, with BLAKE2b as a random oracle",
-        .caveats = {"Timing may reveal elements."},
+        .caveats = {"Timing may reveal elements.",
+                    "Not post-quantum: Shor's algorithm takes discrete logarithms."},
         .digest_bytes = modulus.bits / 8,
         .state_bytes = modulus.bits / 4,
         .impls = implementations(modulus)};

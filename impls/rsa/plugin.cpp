@@ -96,6 +96,7 @@ sdk::Scheme trusted_scheme(const rsa::Modulus &modulus, const RatedHash &hash,
     scheme.caveats.emplace_back("Whoever knows the factors of the modulus can forge any witness. "
                                 "Those of the built-in one were discarded, which you have to take "
                                 "on trust.");
+    scheme.caveats.emplace_back("Not post-quantum: Shor's algorithm factors the modulus.");
     if (modulus.bits < 2048) scheme.caveats.emplace_back("The modulus is too short for new uses.");
     if (&hash == &sha1) accumulator::mark_as_sha1(scheme);
     return scheme;

@@ -50,6 +50,7 @@ sdk::Scheme bitcoin_scheme(double security_bits) {
 #endif
     made.impls.push_back(implementation<FoldingRing<gmp_bitcoin_product>>(
         "gmp", "GMP's multiplication, one element after another", best_isa()));
+    made.caveats.emplace_back("Not post-quantum: Shor's algorithm takes discrete logarithms.");
     sdk::add_common_caveats(made);
     return made;
 }
