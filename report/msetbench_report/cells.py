@@ -22,6 +22,11 @@ class Cell:
             return self.bounds
         return None if self.note else (self.value, self.value)
 
+    def overlaps(self, other: "Cell") -> bool:
+        if not (self.bounds and other.bounds):
+            return False
+        return self.bounds[0] <= other.bounds[1] and other.bounds[0] <= self.bounds[1]
+
     def mapped(self, monotonic: Callable[[float], float], unit: str) -> "Cell":
         if self.value is None:
             return replace(self, unit=unit)

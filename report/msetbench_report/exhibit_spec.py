@@ -14,8 +14,8 @@ FIELDS = (
 )
 
 Value = Literal[
-    "ns", "cycles", "cycles_per_byte", "y", "security_bits", "digest_bytes", "digest_bits", "state_bytes",
-    "witness_bytes", "public_bytes",
+    "ns", "cycles", "cycles_per_byte", "y", "security_bits", "digest_bytes", "digest_bits",
+    "state_bytes", "witness_bytes", "public_bytes",
 ]  # fmt: skip
 
 

@@ -15,6 +15,19 @@ def _cycles(timer: Json) -> str:
     return f"{timer['cycles_per_tick']:.3f} a tick, {source}"
 
 
+def identity(context: Json) -> dict[str, str]:
+    """What must be equal for rows to count as measured in one setting."""
+    machine, build = context["machine"], context["build"]
+    return {
+        "CPU": f"{machine['cpu']} ({machine['cpu_signature']})",
+        "set of CPU features": " ".join(machine["features"]),
+        "core type": machine["core_type"],
+        "build": f"{build['compiler']}, {build['build_type']}, sanitizers {build['sanitizers']}",
+        "version": f"{context['msetbench_version']}, commit {context['commit']}",
+        "set of libraries": ", ".join(map(" ".join, sorted(context["libraries"].items()))),
+    }
+
+
 def machine_facts(context: Json) -> dict[str, str]:
     machine, timer, build = context["machine"], context["timer"], context["build"]
     caches = (
@@ -39,6 +52,9 @@ def machine_facts(context: Json) -> dict[str, str]:
         "Cycles": _cycles(timer),
         "Known latency": f"a dependent {timer['check_chain']} took {timer['check_measured']:.3f} "
         f"cycles; expected {timer['check_expected']:g} ({error:+.1%})",
+        "Issue rate": f"{rate:.1f} idle instructions a cycle at best"
+        if (rate := timer.get("issue_rate"))
+        else "not measured",
         "System": machine["kernel"],
         "Compiler": f"{build['compiler']}, {build['build_type']}",
         "Libraries": ", ".join(f"{name} {version}" for name, version in libraries.items()),

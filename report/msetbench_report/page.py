@@ -1,15 +1,28 @@
 """Assembles the page. Each run has a part of its own: rows of different runs are never pooled."""
 
+import base64
+import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from msetbench_report import Json, exhibits, frame, leakage, overview, wording
+from msetbench_report import (
+    Json,
+    exhibits,
+    findings,
+    frame,
+    leakage,
+    overview,
+    paper_tables,
+    verdicts,
+    wording,
+)
 from msetbench_report.facts import machine_facts
 from msetbench_report.plots import Plot
 from msetbench_report.reader import Leakage, Run
+from msetbench_report.tables import Table
 
 KINDS = {
     "multiset-hash": (
@@ -74,11 +87,16 @@ def _warnings(run: Run) -> list[Json]:
             "unconverged"
         ],
         f"have an interval over {WIDE_INTERVAL:.0%} wide; small differences mean nothing": wide,
+        f"have rounds in which {wording.SHARED}, and may be up to twice too slow": sum(
+            wording.SHARED in row["reason"] for row in rows
+        ),
         "did not get all the huge pages that they asked for": small_pages,
     }
     texts = [f"{n} of {len(rows)} cases {what}." for what, n in counted.items() if n]
     if not run.context["complete"]:
         texts.insert(0, "This run did not finish.")
+    if run.context["suite"].get("quick"):
+        texts.append("This is the quick form of its suite, with fewer cases and looser targets.")
     if run.context["method"]["rounds"] < 8:
         texts.append("With under eight rounds, an interval spans them all but is not a 99% one.")
     return [{"text": text, "fix": ""} for text in texts] + list(run.context["warnings"])
@@ -97,19 +115,41 @@ def _measured_size(run: Run, scheme: Json, column: str) -> str:
     return "; ".join(f"{size:,} at n = {n:,}" for n, size in sorted(found.items()))
 
 
-def render(runs: Sequence[Run | Leakage]) -> str:
+def _suites_own(run: Run) -> list[Table | Plot]:
+    judged = verdicts.judge_all(run)
+    claims = [verdicts.table(judged)] if judged else []
+    return [*claims, *paper_tables.lay_out(run), *exhibits.lay_out(run)]
+
+
+def exhibits_of(run: Run) -> list[Table | Plot]:
+    """What is worth exporting: the suite's own tables and figures, or else the general plots."""
+    own = _suites_own(run) or [plot for each in _sections(run) for plot in each.plots]
+    return [*own, *findings.frontiers(run)]
+
+
+def fill(template: str, **values: object) -> str:
+    loader = PackageLoader("msetbench_report")
     environment = Environment(
-        loader=PackageLoader("msetbench_report"),
+        loader=loader,
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template("page.html").render(
+    # The page's policy lets this one script run, and no other.
+    script, *_ = loader.get_source(environment, "tables.js")
+    script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    shared = {"wording": wording, "script": script, "script_hash": script_hash}
+    return environment.get_template(template).render(shared | values)
+
+
+def render(runs: Sequence[Run | Leakage]) -> str:
+    return fill(
+        "runs.html",
         runs=runs,
-        wording=wording,
+        findings=findings,
         sections=_sections,
-        exhibits=exhibits.lay_out,
+        exhibits=_suites_own,
         leakage_plots=leakage.plots,
         warnings=_warnings,
         machine_facts=machine_facts,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from msetbench_report.cells import Cell, Column, ratio
-from msetbench_report.paper_spec import Counterpart, Figure, Paper
+from msetbench_report.paper_spec import Figure, Paper, Quantity
 from msetbench_report.pivot import matches
 from msetbench_report.quantities import measure, paper_of
 from msetbench_report.reader import Run
@@ -33,13 +33,21 @@ class Entry:
     """The published one, then what the run has for it."""
 
 
-def _counterpart(paper: Paper, figure: Figure) -> Counterpart:
-    """Where no row of the suite says otherwise, a figure uses our own names."""
-    fitting = (each for each in paper.row if matches(figure.model_dump(), each.published))
-    row = next(fitting, Counterpart(published={}))
+def _counterpart(paper: Paper, figure: Figure) -> Quantity:
+    """The figure's own names, overlaid by each row of the suite that matches it, in turn."""
     named = {"scheme": figure.scheme, "operation": figure.operation, "element_bytes": figure.bytes}
     where = {name: [glob.escape(text)] for name, text in named.items() if text not in ("", "long")}
-    return row.model_copy(update={"where": where | row.where})
+    found = Quantity(where=where)
+    for row in paper.row:
+        if matches(figure.model_dump(), row.published):
+            found = Quantity(
+                where=found.where | row.where,
+                over=row.over or found.over,
+                best=found.best | row.best,
+                best_over=found.best_over | row.best_over,
+                value=row.value or found.value,
+            )
+    return found
 
 
 def _entry(run: Run, paper: Paper, figure: Figure, *, compared: bool) -> Entry:
@@ -68,16 +76,23 @@ def _entry(run: Run, paper: Paper, figure: Figure, *, compared: bool) -> Entry:
 
 
 def _size(figure: Figure) -> str:
-    return f"{int(figure.bytes):,} B" if figure.bytes.isdigit() else figure.bytes
+    if not figure.bytes.isdigit():
+        return figure.bytes
+    mebibytes, rest = divmod(int(figure.bytes), 1 << 20)
+    return f"{mebibytes:,} MiB" if mebibytes and not rest else f"{int(figure.bytes):,} B"
 
 
 def _joined(*parts: str) -> str:
     return " · ".join(filter(None, parts))
 
 
+def _several_machines(entries: Sequence[Entry]) -> bool:
+    return len({each.figure.machine for each in entries} - {""}) > 1
+
+
 def _listed(title: str, caption: str, entries: Sequence[Entry]) -> Table:
     """A row for each figure."""
-    machines = len({each.figure.machine for each in entries}) > 1
+    machines = _several_machines(entries)
     columns: dict[str, Column] = {}
     keys: list[str] = []
     for each in entries:
@@ -96,7 +111,7 @@ def _matrix(title: str, caption: str, entries: Sequence[Entry]) -> Table | None:
     figures = [each.figure for each in entries]
     operations, sizes = ({f.operation for f in figures}, {f.bytes for f in figures})
     across = len(operations) > 1 and len({(f.operation, f.bytes) for f in figures}) <= MOST_COLUMNS
-    machines = len({f.machine for f in figures}) > 1
+    machines = _several_machines(entries)
     columns: dict[str, Column] = {}
     lines: dict[str, dict[str, None]] = {}
     for each in entries:

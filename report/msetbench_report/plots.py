@@ -4,9 +4,11 @@ import base64
 import contextlib
 import io
 import itertools
+import math
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import matplotlib as mpl
 import pandas as pd
@@ -27,8 +29,22 @@ Formatter = Callable[[float], str]
 class Plot:
     title: str
     caption: str
-    source: str
-    """A data URI. As an image, nothing in the SVG can act on the page."""
+    figure: Figure
+
+    def encoded(self, kind: str) -> bytes:
+        """As svg, pdf or png, without a date, so that equal results give equal files."""
+        image = io.BytesIO()
+        undated: dict[str, Any] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+        with _style():
+            self.figure.savefig(
+                image, format=kind, dpi=200, bbox_inches="tight", metadata=undated.get(kind)
+            )
+        return image.getvalue()
+
+    @property
+    def source(self) -> str:
+        """A data URI. As an image, nothing in the SVG can act on the page."""
+        return f"data:image/svg+xml;base64,{base64.b64encode(self.encoded('svg')).decode()}"
 
 
 @dataclass(frozen=True)
@@ -54,6 +70,7 @@ def _style() -> Iterator[None]:
         **sns.plotting_context("notebook", font_scale=0.85),
         "font.family": "DejaVu Sans",
         "grid.color": "#e4e4e4",
+        "pdf.fonttype": 42,
         "svg.hashsalt": "msetbench",
         "text.parse_math": False,
     }
@@ -69,10 +86,7 @@ def _canvas(height: float) -> tuple[Figure, Axes]:
 
 def _finish(figure: Figure, title: str, caption: str) -> Plot:
     sns.despine(figure, left=True, bottom=True)
-    image = io.BytesIO()
-    figure.savefig(image, format="svg", bbox_inches="tight", metadata={"Date": None})
-    encoded = base64.b64encode(image.getvalue()).decode()
-    return Plot(title, caption, f"data:image/svg+xml;base64,{encoded}")
+    return Plot(title, caption, figure)
 
 
 def _apply(axis: Axis, scale: Scale, low: float, high: float) -> None:
@@ -84,7 +98,8 @@ def _apply(axis: Axis, scale: Scale, low: float, high: float) -> None:
         axis.set_view_interval(low / 1.7, high * 1.7, ignore=True)
         ratio = high / low
         steps = (1.0,) if ratio > 3000 else (1.0, 3.0) if ratio > 100 else (1.0, 2.0, 5.0)
-        axis.set_major_locator(LogLocator(subs=steps, numticks=40))
+        fine = (1.0, 1.2, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0)
+        axis.set_major_locator(LogLocator(subs=fine if ratio < 3 else steps, numticks=40))
         axis.set_minor_formatter(NullFormatter())
         axis.axes.autoscale(False, "x" if axis is axis.axes.xaxis else "y")
     axis.set_major_formatter(FuncFormatter(lambda value, _: scale.formatter(value)))
@@ -113,8 +128,18 @@ def _unsettled(rows: pd.DataFrame, caption: str) -> tuple["pd.Series[bool]", str
     return hollow, caption
 
 
-def ranking(rows: pd.DataFrame, title: str, caption: str, scale: Scale = TIME) -> Plot:
-    """One labelled dot for each entrant. Dots, because a bar's length misleads on a log scale."""
+def ranking(
+    rows: pd.DataFrame,
+    title: str,
+    caption: str,
+    scale: Scale = TIME,
+    *,
+    band: tuple[float, float] | None = None,
+) -> Plot:
+    """One labelled dot for each entrant. Dots, because a bar's length misleads on a log scale.
+
+    `band` is shaded.
+    """
     rows = rows.sort_values(scale.column).reset_index(drop=True)
     low, high = _bounds(rows, scale)
     hollow, caption = _unsettled(rows, caption)
@@ -132,7 +157,10 @@ def ranking(rows: pd.DataFrame, title: str, caption: str, scale: Scale = TIME) -
         axes.set_yticks(rows.index, rows["entrant"])
         axes.set_ylim(len(rows) - 0.5, -0.5)
         axes.grid(axis="y", visible=False)
-        _apply(axes.xaxis, scale, low.min(), high.max() * 1.4)
+        if band:
+            axes.axvspan(*band, color="#dddddd", zorder=0)
+        ends = [low.min(), high.max(), *(band or ())]
+        _apply(axes.xaxis, scale, min(ends), max(ends) * 1.4)
         return _finish(figure, title, caption)
 
 
@@ -175,3 +203,19 @@ def series(
             axes.axhline(level, color="black", linestyle="--", linewidth=1)
         _apply(axes.yaxis, y, low.min(), max(high.max(), level or 0))
         return _finish(figure, title, caption)
+
+
+def frontier(rows: pd.DataFrame, x: Scale, title: str, caption: str) -> Plot:
+    """Time against a size by family, with steps through the rows that no other beats in both."""
+    plot = series(rows, x, TIME, "family", title, caption, joined=False)
+    ordered = rows.sort_values([x.column, "ns"])
+    best = ordered[ordered["ns"] < ordered["ns"].cummin().shift(fill_value=math.inf)]
+    with _style():
+        axes = plot.figure.axes[0]
+        (_, right), (_, top) = axes.get_xlim(), axes.get_ylim()
+        across, down = list(best[x.column]), list(best["ns"])
+        steps = [across[0], *across, right], [top, *down, down[-1]]
+        axes.step(*steps, where="post", color="#555555", linestyle="--", linewidth=1, zorder=1)
+        for label, *point in zip(best["label"], across, down, strict=True):
+            axes.annotate(label, (point[0], point[1]), (4, -13), textcoords="offset points")
+    return plot

@@ -1,7 +1,7 @@
 """Reads results.json and leakage.json, of every format version that was ever released."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, PositiveFloat, ValidationError
 
 from msetbench_report import Json, ResultsError, wording
 from msetbench_report.exhibit_spec import Exhibit
-from msetbench_report.facts import machine_facts
+from msetbench_report.facts import identity, machine_facts
 from msetbench_report.paper_spec import Figure, Paper
 
 NEWEST_FORMAT = 1
@@ -45,6 +45,13 @@ class _Row(_Record):
     digest_bytes: int | None
     output_bytes: int | None
     extra_bytes: int | None
+
+
+class _Round(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    ns: PositiveFloat
+    cycles: PositiveFloat
 
 
 class _Test(_Record):
@@ -96,6 +103,8 @@ class _Suite(_Record):
     exhibits: list[Exhibit] = []
     paper: Paper | None = None
     published: list[Figure] = []
+    quick: bool = False
+    shard: tuple[int, int] | None = None
 
 
 class _Method(_Record):
@@ -103,6 +112,8 @@ class _Method(_Record):
     precision: float
     min_samples: int
     budget_seconds: float
+    fence: str
+    huge_pages: str
 
 
 class _Context(_Record):
@@ -120,6 +131,8 @@ class Run:
     context: Json
     rows: list[Json]
     """One for each case, with the columns of results.csv."""
+    rounds: dict[str, list[Json]] = field(default_factory=dict)
+    """For each case's id, the `ns` and `cycles` of each round that counts."""
 
     @property
     def schemes(self) -> dict[str, Json]:
@@ -163,12 +176,20 @@ def _parse(path: Path, document: Json) -> Run | Leakage:
         raise ResultsError(f"{path} has format version {version}, which needs a newer msetbench")
     context = _Context.model_validate(context).model_dump()
     machine_facts(context)
+    identity(context)
     if "leakage" in document:
         tests = [_Test.model_validate(each).model_dump() for each in document["leakage"]]
         return Leakage(path, context | {"threshold": float(context["threshold"])}, tests)
-    # The other entries are single rounds.
-    summaries = [each for each in document["benchmarks"] if "status" in each]
-    return Run(path, context, [_row(each, context["schemes"]) for each in summaries])
+    rows = []
+    rounds: dict[str, list[Json]] = {}
+    for entry in document["benchmarks"]:
+        if "status" in entry:
+            rows.append(_row(entry, context["schemes"]))
+        else:
+            rounds.setdefault(entry["run_name"], []).append(
+                _Round.model_validate(entry).model_dump()
+            )
+    return Run(path, context, rows, rounds)
 
 
 def read_run(place: Path) -> Run | Leakage:

@@ -17,8 +17,21 @@ class Table:
     heading: str
     columns: list[Json]
     rows: list[tuple[Json, list[Json]]]
-    prose: bool = False
-    """The cells are words, not figures."""
+
+    @property
+    def numeric(self) -> list[bool]:
+        """For each column, whether it holds figures rather than words."""
+        return [any("value" in row[i] for _, row in self.rows) for i in range(len(self.columns))]
+
+
+def words(text: str, detail: str = "") -> Json:
+    return {"text": text, "detail": detail, "flags": []}
+
+
+def flat(cell: Json, *, detail: bool = True) -> str:
+    """A head or a cell as one line of text."""
+    text = f"{cell['text']} ({cell['detail']})" if detail and cell.get("detail") else cell["text"]
+    return f"{text} [{', '.join(marks)}]" if (marks := wording.cautions(cell)) else str(text)
 
 
 def _shared_flags(cells: Iterable[Cell]) -> list[str]:
@@ -39,7 +52,7 @@ def figure(cell: Cell) -> str:
 
 def shown(cell: Cell | None, flagged: Sequence[str] = ()) -> Json:
     if cell is None:
-        return {"text": "", "detail": "", "flags": []}
+        return words("")
     detail = ""
     if cell.value and cell.bounds:
         low, high = cell.bounds

@@ -8,7 +8,7 @@ from msetbench_report.cells import Cell
 from msetbench_report.paper_spec import Claim
 from msetbench_report.quantities import measure, paper_of
 from msetbench_report.reader import Run
-from msetbench_report.tables import Table, figure
+from msetbench_report.tables import Table, figure, words
 
 HOLDS, FAILS, OPEN = "holds", "does not hold", "cannot tell"
 
@@ -55,6 +55,8 @@ def judge(claim: Claim, cell: Cell) -> Verdict:
     allowance = CPU_ALLOWANCE[claim.kind] if cell.bounds else 1
     if least <= low and high <= most:
         return Verdict(HOLDS, "", cell)
+    if claim.kind == "ratio" and (high < 1 < least or most < 1 < low):
+        return Verdict(FAILS, "the difference goes the other way", cell)
     if high < least / allowance or low > most * allowance:
         beyond = f"off by over {allowance:g} times, more than a different CPU explains"
         return Verdict(FAILS, beyond if allowance > 1 else "", cell)
@@ -92,18 +94,15 @@ def _found(cell: Cell) -> str:
 
 
 def table(judged: list[Judged]) -> Table:
-    def said(text: str, detail: str = "") -> Json:
-        return {"text": text, "detail": detail, "flags": []}
-
     rows = []
     for each in judged:
         own, best = each.own, each.best
         change = "the same" if best.word == own.word else f"changes: {best.word}"
         cells = [
-            said(own.word, own.reason),
-            said(_wanted(each.claim)),
-            said(_found(own.cell)),
-            said(change, "" if best.cell == own.cell else _found(best.cell)),
+            words(own.word, own.reason),
+            words(_wanted(each.claim)),
+            words(_found(own.cell)),
+            words(change, "" if best.cell == own.cell else _found(best.cell)),
         ]
         rows.append(({"text": f"{each.claim.text} ({each.claim.source})", "flags": []}, cells))
     heads = ("Verdict", "Claimed", "Measured", "With today's best")
@@ -112,4 +111,4 @@ def table(judged: list[Judged]) -> Table:
         f"{CPU_ALLOWANCE['ratio']:g} times and a rate by over {CPU_ALLOWANCE['rate']:g} times to "
         "be refuted, since this CPU is not the paper's. An ordering is judged for this CPU."
     )
-    return Table("The paper's claims", caption, "Claim", [*map(said, heads)], rows, prose=True)
+    return Table("The paper's claims", caption, "Claim", [*map(words, heads)], rows)

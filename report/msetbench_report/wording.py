@@ -7,6 +7,9 @@ from collections.abc import Iterable, Mapping
 from msetbench_report import Json
 
 UNIT_ELEMENT_BYTES = 32
+SHARED = "another thread shared the core"
+SHARED_BELOW = 0.85
+"""Under this share of its full issue rate, a core counts as shared with another thread."""
 
 FLAGS = {
     "broken": "A practical attack defeats it. Do not use it.",
@@ -87,7 +90,7 @@ def sizes(row: Json) -> str:
         f"n = {row['set_size']}" if row["set_size"] else "",
         f"{row['threads']} threads" if (row["threads"] or 1) > 1 else "",
         *(f"{name} {value}" for name, value in given.items()),
-        "" if row["statistic"] in (None, "median") else row["statistic"],
+        "" if row.get("statistic") in (None, "median") else row["statistic"],
     ]
     return ", ".join(filter(None, parts))
 
@@ -106,6 +109,11 @@ def unit_ns(rows: Iterable[Json], schemes: Mapping[str, Json]) -> float | None:
         if marked and row["ns"] and sizes(row) == f"{UNIT_ELEMENT_BYTES} B":
             return float(row["ns"])
     return None
+
+
+def for_spreadsheet(text: str) -> str:
+    """With a mark before what a spreadsheet would run as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def natural_order(text: str) -> list[str | int]:
