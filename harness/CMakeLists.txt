@@ -1,5 +1,6 @@
 add_library(msb_interface INTERFACE)
-target_include_directories(msb_interface INTERFACE include)
+target_include_directories(msb_interface INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                                                   $<INSTALL_INTERFACE:${MSB_INSTALL_DIR}/include>)
 install(DIRECTORY include DESTINATION ${MSB_INSTALL_DIR})
 
 find_package(benchmark REQUIRED)
@@ -20,7 +21,17 @@ target_link_libraries(msetbench PUBLIC msb_interface PRIVATE msb_core)
 target_link_options(msetbench PRIVATE
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/library/library.map)
 set_target_properties(msetbench PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-install(TARGETS msetbench DESTINATION ${MSB_INSTALL_DIR})
+
+# The CMake package: msetbench::plugin is the headers, and msetbench::library the C library.
+set_target_properties(msb_interface PROPERTIES EXPORT_NAME plugin)
+set_target_properties(msetbench PROPERTIES EXPORT_NAME library)
+install(TARGETS msetbench msb_interface EXPORT msetbench DESTINATION ${MSB_INSTALL_DIR})
+install(EXPORT msetbench NAMESPACE msetbench:: FILE msetbenchConfig.cmake DESTINATION msetbench/cmake)
+export(EXPORT msetbench NAMESPACE msetbench:: FILE ${PROJECT_BINARY_DIR}/cmake/msetbenchConfig.cmake)
+include(CMakePackageConfigHelpers)
+set(version_file ${PROJECT_BINARY_DIR}/cmake/msetbenchConfigVersion.cmake)
+write_basic_package_version_file(${version_file} COMPATIBILITY AnyNewerVersion)
+install(FILES ${version_file} DESTINATION msetbench/cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS runner/check/*.cpp runner/digest/*.cpp runner/measure/*.cpp)
 add_library(msb_harness STATIC ${sources})

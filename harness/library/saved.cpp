@@ -19,7 +19,10 @@ constexpr size_t fingerprint_bytes = 16;
 
 Bytes hash(View message, size_t size) {
     Bytes out(size);
-    blake2b(out.data(), message.data(), nullptr, size, message.size(), 0);
+    blake2b_state state;
+    blake2b_init(&state, size);
+    blake2b_update(&state, message.data(), message.size());
+    blake2b_final(&state, out.data(), size);
     return out;
 }
 

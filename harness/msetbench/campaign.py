@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from msetbench import advice, catalog, checking, machine, plan, published, store, suite
 from msetbench.case import Case
+from msetbench.catalog import Catalog, Scheme
 from msetbench.errors import UsageError
 from msetbench.native import Json
 from msetbench.terminal import progress
@@ -26,16 +27,25 @@ class Request:
     method: Mapping[str, object]
     """Replaces the suite's [measure] settings, where not None."""
     cpu: int | None
+    quick: bool = False
+    shard: tuple[int, int] | None = None
+    published: Path | None = None
+    """Figures in place of those that the suite's paper comes with."""
+
+
+def option_for(setting: str) -> str:
+    """The command line's name for a key of [measure]."""
+    return setting.removesuffix("_seconds").replace("_", "-")
 
 
 def _load_suite(request: Request, default: str) -> suite.Suite:
-    loaded = suite.load(request.suite or default)
+    loaded = suite.load(request.suite or default, quick=request.quick)
     given = {name: value for name, value in request.method.items() if value is not None}
     try:
         method = suite.Measure.model_validate(loaded.contents.measure.model_dump() | given)
     except ValidationError as error:
         first = error.errors()[0]
-        option = str(first["loc"][0]).removesuffix("_seconds").replace("_", "-")
+        option = option_for(str(first["loc"][0]))
         raise UsageError(f"--{option}: {first['msg'].removeprefix('Value error, ')}") from None
     changes: dict[str, object] = {"measure": method}
     if "budget_seconds" in given:
@@ -45,7 +55,7 @@ def _load_suite(request: Request, default: str) -> suite.Suite:
     return replace(loaded, contents=loaded.contents.model_copy(update=changes))
 
 
-def _described(chosen: suite.Suite) -> Json:
+def describe(chosen: suite.Suite, own_figures: Path | None) -> Json:
     """All that the report needs of the suite, so that the results stand alone."""
     contents = chosen.contents
     described: Json = {
@@ -53,7 +63,7 @@ def _described(chosen: suite.Suite) -> Json:
         "exhibits": [each.model_dump() for each in contents.exhibit],
     }
     if contents.paper:
-        figures = published.read(chosen.folder / contents.paper.figures)
+        figures = published.read(own_figures or chosen.folder / contents.paper.figures)
         described["paper"] = contents.paper.model_dump()
         described["published"] = [each.model_dump() for each in figures]
     return described
@@ -70,35 +80,60 @@ def away_from(cpu: int) -> Iterator[None]:
         os.sched_setaffinity(0, allowed)
 
 
-class Campaign:
-    def __init__(self, request: Request, default_suite: str) -> None:
-        chosen = _load_suite(request, default_suite)
-        self.method = chosen.contents.measure
-        if request.out is not None:
-            store.require_unused(request.out)
-        self.catalog = catalog.load(request.plugins)
-        ad_hoc = request.suite is None and bool(request.filters.schemes)
-        filters = request.filters.without_lost(self.catalog)
-        self.cases = plan.plan(chosen, self.catalog, filters, ad_hoc=ad_hoc)
-        self.name = "schemes" if ad_hoc else chosen.name
-        described: Json = {"name": self.name, "description": "", "exhibits": []}
-        if not ad_hoc:
-            described |= _described(chosen)
+def plan_of(
+    request: Request, default_suite: str
+) -> tuple[Json, suite.Measure, Catalog, list[Case]]:
+    """The suite's description, its method, the catalog and the cases. Raises UsageError."""
+    chosen = _load_suite(request, default_suite)
+    if request.out is not None:
+        store.require_unused(request.out)
+    found = catalog.load(request.plugins)
+    ad_hoc = request.suite is None and bool(request.filters.schemes)
+    cases = plan.plan(chosen, found, request.filters.without_lost(found), ad_hoc=ad_hoc)
+    described: Json = {"name": "schemes", "description": "", "exhibits": []}
+    if not ad_hoc:
+        described = {"name": chosen.name} | describe(chosen, request.published)
+    if request.quick:
+        described["quick"] = True
+    if request.shard:
+        cases = plan.shard(cases, found, *request.shard)
+        described["shard"] = request.shard
+    return described, chosen.contents.measure, found, cases
 
-        self.context: Json = {"date": datetime.now(UTC).isoformat(timespec="seconds")}
-        self.context |= machine.survey(self.method.fence, self.method.huge_pages, request.cpu)
-        self.cpus: list[int] = self.context["machine"]["allowed_cpus"]
-        self.context |= {
-            "libraries": self.catalog.libraries,
+
+@dataclass
+class Campaign:
+    method: suite.Measure
+    catalog: Catalog
+    cases: Sequence[Case]
+    context: Json
+
+    @classmethod
+    def begin(cls, request: Request, default_suite: str) -> "Campaign":
+        described, method, found, cases = plan_of(request, default_suite)
+        context: Json = {"date": datetime.now(UTC).isoformat(timespec="seconds")}
+        context |= machine.survey(method.fence, method.huge_pages, request.cpu)
+        campaign = cls(method, found, cases, context)
+        context |= {
+            "libraries": found.libraries,
             "suite": described,
-            "method": self.method.model_dump(),
-            "warnings": advice.warnings(self.context),
+            "method": method.model_dump(),
+            "warnings": advice.warnings(context),
             "complete": False,
-            "schemes": {scheme.id: scheme.to_json() for scheme in self.schemes},
+            "schemes": {scheme.id: scheme.to_json() for scheme in campaign.schemes},
         }
+        return campaign
 
     @property
-    def schemes(self) -> list[catalog.Scheme]:
+    def name(self) -> str:
+        return str(self.context["suite"]["name"])
+
+    @property
+    def cpus(self) -> list[int]:
+        return list(self.context["machine"]["allowed_cpus"])
+
+    @property
+    def schemes(self) -> list[Scheme]:
         names = dict.fromkeys(case.impl.scheme for case in self.cases)
         return [self.catalog.schemes[name] for name in names]
 

@@ -158,6 +158,7 @@ def survey(fence: str, huge_pages: str, first_cpu: int | None = None) -> Json:
         "commit": commit(),
         "machine": system.facts(cpus) | {"pinned_cpu": probe["pinned_cpu"]},
         "huge_pages": probe["huge_pages"] | {"mode": huge_pages},
-        "timer": probe["timer"],
+        "timer": probe["timer"]
+        | {"issue_rate": max(each["timer"]["issue_rate"] for each in probes)},
         "build": probe["build"],
     }

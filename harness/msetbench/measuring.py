@@ -1,53 +1,20 @@
 """Measures cases in interleaved rounds, with a fresh process for each scheme and round."""
 
 import contextlib
+import itertools
 import random
 import tempfile
+import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 from msetbench import native
-from msetbench.case import Case
 from msetbench.catalog import Impl
 from msetbench.checking import dissenters
 from msetbench.native import Json
-from msetbench.rounds import Round
+from msetbench.outcome import Outcome
 from msetbench.suite import Measure
-
-
-@dataclass
-class Outcome:
-    """What is known of a case so far."""
-
-    case: Case
-    rounds: list[Round] = field(default_factory=list)
-    sizes: dict[str, int] = field(default_factory=dict)
-    fingerprint: str = ""
-    stash: str = ""
-    """A file in which the runner may keep slow set-up for later rounds."""
-    ended: str = ""
-    """`failed` or `skipped`, once it is clear that the case gives no figure."""
-    reason: str = ""
-
-    @property
-    def out_of_time(self) -> bool:
-        """A round takes at least one sample, so slow calls can use up the later rounds' time."""
-        spent = sum(each.ns * each.units_per_sample * each.samples for each in self.rounds)
-        return spent >= 1e9 * self.case.measure.budget_seconds
-
-    def end(self, status: str, reason: str) -> None:
-        self.ended, self.reason = status, reason
-
-    def record(self, event: Json) -> None:
-        if event["event"] != "measured":
-            self.end(event["event"], event["reason"])
-        elif not all(event[name] and event[name] > 0 for name in ("ns", "ticks", "cycles")):
-            self.end("failed", "it took no measurable time")
-        else:
-            self.rounds.append(Round.from_json(event))
-            self.sizes |= event.get("sizes", {})
-            self.fingerprint = event.get("fingerprint", self.fingerprint)
 
 
 def _run_process(
@@ -85,45 +52,64 @@ def _require_agreement(outcomes: Sequence[Outcome]) -> None:
             group[impl].end("failed", reason)
 
 
-def measure(
-    outcomes: Sequence[Outcome],
-    method: Measure,
-    cpus: Sequence[int],
-    advance: Callable[[str], None],
-) -> None:
-    """Fills in the outcomes. `advance` is called once for each case and round."""
-    with contextlib.ExitStack() as stack:
-        # With no room for a scratch folder, each round repeats its set-up.
-        with contextlib.suppress(OSError):
-            scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="msetbench-"))
-            for number, each in enumerate(outcomes):
-                each.stash = f"{scratch}/{number}"
-        _run_rounds(outcomes, method, cpus, advance)
+@dataclass(frozen=True)
+class Schedule:
+    outcomes: Sequence[Outcome]
+    method: Measure
+    cpus: Sequence[int]
 
+    @contextlib.contextmanager
+    def stashing(self) -> Iterator[None]:
+        """With no room for a scratch folder, each round repeats its set-up."""
+        with contextlib.ExitStack() as stack:
+            with contextlib.suppress(OSError):
+                scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="msetbench-"))
+                for number, each in enumerate(self.outcomes):
+                    each.stash = f"{scratch}/{number}"
+            yield
 
-def _run_rounds(
-    outcomes: Sequence[Outcome],
-    method: Measure,
-    cpus: Sequence[int],
-    advance: Callable[[str], None],
-) -> None:
-    groups: defaultdict[tuple[str, str], list[Outcome]] = defaultdict(list)
-    for each in outcomes:
-        groups[each.case.impl.scheme, each.case.huge_pages or method.huge_pages].append(each)
+    def run_rounds(self, advance: Callable[[str], None]) -> None:
+        """Fills in the outcomes. `advance` is called once for each case and round."""
+        for number in range(self.method.rounds):
+            for group in self._groups(number):
+                due = [each for each in group if each.is_due(number)]
+                for _ in range(len(group) - len(due)):
+                    advance("")
+                try:
+                    self._run(due, number, advance)
+                finally:
+                    if number == 0:
+                        _require_agreement(group)
 
-    for number in range(method.rounds):
-        # A new order each round, so that no case always follows the same one or meets the same
-        # periodic disturbance.
+    def make_up(self, seconds: float, advance: Callable[[str], None]) -> None:
+        """Repeats rounds in which the core was shared, until none is wanted or the time is up."""
+        deadline = time.monotonic() + seconds
+        for number in itertools.count(self.method.rounds):
+            for group in self._groups(number):
+                if time.monotonic() >= deadline:
+                    return
+                self._run([each for each in group if each.wants_make_up], number, advance)
+            if not any(each.wants_make_up for each in self.outcomes):
+                return
+
+    def _pages(self, outcome: Outcome) -> str:
+        return outcome.case.huge_pages or self.method.huge_pages
+
+    def _groups(self, number: int) -> list[list[Outcome]]:
+        """The cases of each process.
+
+        The order is new in each round, so that no case always follows the same one or meets the
+        same periodic disturbance.
+        """
+        groups: defaultdict[tuple[str, str], list[Outcome]] = defaultdict(list)
+        for each in self.outcomes:
+            groups[each.case.impl.scheme, self._pages(each)].append(each)
         shuffler = random.Random(number)
-        for (_, huge_pages), group in shuffler.sample(list(groups.items()), len(groups)):
-            shuffled = shuffler.sample(group, len(group))
-            waiting = [each for each in shuffled if not (each.ended or each.out_of_time)]
-            for _ in range(len(group) - len(waiting)):
-                advance("")
-            job = {"round": number, "cpus": cpus, "fence": method.fence, "huge_pages": huge_pages}
-            try:
-                while waiting:
-                    waiting = _run_process(waiting, job, method.hang_seconds, advance)
-            finally:
-                if number == 0:
-                    _require_agreement(group)
+        shuffled = shuffler.sample(list(groups.values()), len(groups))
+        return [shuffler.sample(group, len(group)) for group in shuffled]
+
+    def _run(self, waiting: list[Outcome], number: int, advance: Callable[[str], None]) -> None:
+        while waiting:
+            job = {"round": number, "cpus": self.cpus, "fence": self.method.fence}
+            job |= {"huge_pages": self._pages(waiting[0])}
+            waiting = _run_process(waiting, job, self.method.hang_seconds, advance)

@@ -20,6 +20,7 @@ from msetbench.errors import UsageError, unknown
 from msetbench.references import check_references
 from msetbench.suite import Benchmark, Measure, Suite
 from msetbench.terminal import note
+from msetbench_report.wording import UNIT_ELEMENT_BYTES
 
 DEFAULT_SET_SIZES = {"accumulator": 100}
 DEFAULT_SET_SIZE = 1024
@@ -178,6 +179,19 @@ def _without_repeats(cases: Sequence[Case]) -> list[Case]:
         }
         kept[case] = old.model_copy(update=stricter)
     return [replace(case, measure=measure) for case, measure in kept.items()]
+
+
+def shard(cases: Sequence[Case], catalog: Catalog, index: int, count: int) -> list[Case]:
+    """Share `index` of `count`, from 1. Every share has the yardsticks, and the implementations of
+    one piece of work stay together, so that they are checked and timed side by side."""
+    common = {each.id for each in catalog.yardsticks}
+
+    def piece(case: Case) -> tuple[str, str] | None:
+        plain = case.impl.scheme in common and case.lengths == (UNIT_ELEMENT_BYTES,) * 2
+        return None if plain else (case.impl.scheme, case.work)
+
+    own = set(list(dict.fromkeys(filter(None, map(piece, cases))))[index - 1 :: count])
+    return [case for case in cases if piece(case) is None or piece(case) in own]
 
 
 def plan(suite: Suite, catalog: Catalog, filters: Filters, *, ad_hoc: bool) -> list[Case]:

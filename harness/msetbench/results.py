@@ -8,9 +8,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from msetbench.measuring import Outcome
 from msetbench.native import Json
+from msetbench.outcome import Outcome
+from msetbench.resuming import progress_of
 from msetbench.rounds import Round, combine
+from msetbench_report.wording import SHARED, for_spreadsheet
 
 FORMAT_VERSION = 1
 
@@ -24,6 +26,7 @@ COLUMNS = (
 _SHORTFALLS = {
     "budget": "the time budget ran out",
     "overhead": "the timer cost over 10% of a sample",
+    "shared": SHARED,
 }
 
 
@@ -33,11 +36,18 @@ def _status(outcome: Outcome) -> tuple[str, str]:
         return outcome.ended, outcome.reason
     if done == 0:
         return "skipped", "the run stopped before this case"
+    counted = outcome.counted
+    shortfalls = Counter("shared" if outcome.was_shared(e) else e.shortfall for e in counted)
     if done < planned:
         why = _SHORTFALLS["budget"] if outcome.out_of_time else "the run stopped"
-        return "unconverged", f"{why} after {done} of {planned} rounds"
-    shortfalls = Counter(each.shortfall for each in outcome.rounds if each.shortfall)
-    reasons = [f"{_SHORTFALLS[why]} in {n} of {done} rounds" for why, n in shortfalls.items()]
+        reasons = [f"{why} after {done} of {planned} rounds"]
+        del shortfalls["budget"]
+    else:
+        reasons = []
+    del shortfalls[""]
+    reasons += [
+        f"{_SHORTFALLS[why]} in {n} of {len(counted)} rounds" for why, n in shortfalls.items()
+    ]
     return "unconverged" if reasons else "ok", "; ".join(reasons)
 
 
@@ -58,7 +68,7 @@ def row(outcome: Outcome) -> Json:
     """A failed or skipped case has no figures, even if some of its rounds ran."""
     case = outcome.case
     status, reason = _status(outcome)
-    rounds = [] if outcome.ended else outcome.rounds
+    rounds = outcome.counted
     values: Json = {
         "case_id": case.id,
         "scheme": case.impl.scheme,
@@ -102,10 +112,7 @@ def _cell(value: object) -> object:
         return f"{value:.7g}"
     if isinstance(value, bool):
         return str(value).lower()
-    # A spreadsheet would run such text as a formula.
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"
-    return value
+    return for_spreadsheet(value) if isinstance(value, str) else value
 
 
 def to_csv(rows: Sequence[Json]) -> str:
@@ -153,11 +160,16 @@ def _entries(index: int, summary: Json, rounds: Sequence[Round]) -> list[Json]:
 
 def to_json(context: Json, rows: Sequence[Json], outcomes: Sequence[Outcome]) -> str:
     """One entry a line, which keeps a large file small and easy to search."""
-    rounds = {each.case.id: each.rounds for each in outcomes}
-    entries = [
-        json.dumps(entry, allow_nan=False)
-        for index, summary in enumerate(rows)
-        for entry in _entries(index, summary, rounds.get(summary["case_id"], []))
-    ]
+    known = {each.case.id: each for each in outcomes}
+    entries = []
+    for index, summary in enumerate(rows):
+        outcome = known.get(summary["case_id"])
+        *repetitions, last = _entries(index, summary, outcome.counted if outcome else [])
+        if outcome and not outcome.ended:
+            counted = outcome.counted
+            last["set_aside"] = [asdict(each) for each in outcome.rounds if each not in counted]
+        if outcome and not context["complete"]:
+            last["progress"] = progress_of(outcome)
+        entries += [json.dumps(each, allow_nan=False) for each in (*repetitions, last)]
     head = json.dumps({"format_version": FORMAT_VERSION} | context, indent=1, allow_nan=False)
     return '{"context": ' + head + ',\n"benchmarks": [\n' + ",\n".join(entries) + "\n]}\n"

@@ -7,6 +7,7 @@ from statistics import median
 from typing import Any, get_type_hints
 
 LEAST_SAMPLES_FOR_INTERVAL = 8
+LEAST_ROUNDS_FOR_INTERVAL = 8
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Round:
     mapped_bytes: int
     huge_bytes: int
     shortfall: str
+    issue_rate: float = 0
+    """Idle instructions a cycle during the round. It drops while the core is shared."""
 
     @classmethod
     def from_json(cls, given: Mapping[str, Any]) -> "Round":

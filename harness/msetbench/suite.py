@@ -74,6 +74,7 @@ class Measure(Table):
     huge_pages: HugePages = "prefer"
     fence: Annotated[Literal["lfence", "cpuid"], _word("fence", "lfence", "cpuid")] = "lfence"
     statistic: Statistic = "median"
+    make_up: Annotated[float, Field(ge=0, le=100)] = 0.75
 
 
 class Benchmark(Table):
@@ -96,6 +97,8 @@ class Benchmark(Table):
     precision: Precision | None = None
     min_samples: Samples | None = None
     budget_seconds: Seconds | None = None
+    quick: dict[str, Any] | Literal[False] = {}
+    """The keys that `--quick` replaces, or false to leave the benchmark out."""
 
 
 class Contents(Table):
@@ -104,6 +107,8 @@ class Contents(Table):
     benchmark: Sweep[Benchmark]
     exhibit: list[Exhibit] = []
     paper: Paper | None = None
+    quick: dict[str, Any] = {}
+    """The keys of `measure` that `--quick` replaces."""
 
 
 @dataclass(frozen=True)
@@ -118,11 +123,25 @@ def builtin_suites() -> dict[str, Path]:
     return {path.stem: path for path in sorted((native.DATA / "configs").glob("*.toml"))}
 
 
-def load(name: str) -> Suite:
+def _shortened(document: dict[str, Any]) -> dict[str, Any]:
+    """The suite as `--quick` runs it. A benchmark's own targets give way to the quick ones."""
+    method = document.get("quick", {})
+    benchmarks = [
+        {key: value for key, value in each.items() if key not in method} | each.get("quick", {})
+        for each in _listed(document["benchmark"])
+        if each.get("quick") is not False
+    ]
+    return document | {"measure": document.get("measure", {}) | method, "benchmark": benchmarks}
+
+
+def load(name: str, *, quick: bool = False) -> Suite:
     """A built-in suite by its name, or else a file."""
     builtin = builtin_suites()
     path = builtin.get(name.strip().lower(), Path(name))
     if not path.exists() and not path.suffix and "/" not in name:
         raise UsageError(unknown("suite", name, builtin))
     source = TomlFile.read(path)
-    return Suite(path.stem, source.parse(Contents), source, path.parent)
+    contents = source.parse(Contents)
+    # Always, so that a mistake in the quick keys does not wait for its first use.
+    shortened = source.parse(Contents, _shortened)
+    return Suite(path.stem, shortened if quick else contents, source, path.parent)

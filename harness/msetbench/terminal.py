@@ -2,8 +2,13 @@
 
 import contextlib
 import sys
+import textwrap
 import time
 from collections.abc import Callable, Iterator, Sequence
+
+from msetbench_report.tables import Table, flat
+
+MOST_COLUMNS_WITH_DETAIL = 7
 
 
 def plain(text: str) -> str:
@@ -28,6 +33,27 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]], right: Seq
         )
         print("  ".join(cells).rstrip())
     sys.stdout.flush()
+
+
+def print_paragraph(text: str, bullet: str = "") -> None:
+    wrapper = textwrap.TextWrapper(100, bullet, " " * len(bullet), break_on_hyphens=False)
+    for line in wrapper.wrap(plain(text)):
+        print(line)
+
+
+def print_laid_out(table: Table) -> None:
+    """With its title and caption, and a blank line after it."""
+    heads = [table.heading, *map(flat, table.columns)]
+    # Intervals would make a wide table too wide; the report has them.
+    detail = len(heads) <= MOST_COLUMNS_WITH_DETAIL
+    rows = [
+        [flat(head), *(flat(each, detail=detail) for each in cells)] for head, cells in table.rows
+    ]
+    right = [head for head, numeric in zip(heads[1:], table.numeric, strict=True) if numeric]
+    print(plain(table.title))
+    print_table(heads, rows, right)
+    print_paragraph(table.caption)
+    print()
 
 
 def _duration(seconds: float) -> str:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 import typing
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -28,9 +28,9 @@ class TomlFile:
     def read(cls, path: Path) -> "TomlFile":
         return cls(str(path), read_text(path, "a suite"))
 
-    def parse(self, model: type[Model]) -> Model:
+    def parse(self, model: type[Model], edit: Callable[[dict[str, Any]], Any] = dict) -> Model:
         try:
-            return model.model_validate(self._fold_keys(tomllib.loads(self.text), ()))
+            return model.model_validate(edit(self._fold_keys(tomllib.loads(self.text), ())))
         except tomllib.TOMLDecodeError as error:
             raise UsageError(f"{self.name}: {error}") from None
         except ValidationError as error:

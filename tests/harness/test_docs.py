@@ -18,13 +18,10 @@ from support.cli import (
     rows_in,
     toy_plugin,
 )
+from support.docs import blocks
 from support.native import BUILD, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
 
 
 def test_the_example_plugin_builds_against_the_header_alone(tmp_path):

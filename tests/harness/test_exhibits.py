@@ -4,7 +4,7 @@ import pytest
 
 from msetbench import catalog, plan, results, suite
 from msetbench.errors import UsageError
-from msetbench.measuring import Outcome
+from msetbench.outcome import Outcome
 from msetbench.rounds import Round
 from msetbench_report import exhibits
 from msetbench_report.exhibit_spec import Exhibit

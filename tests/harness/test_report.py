@@ -80,7 +80,7 @@ def test_a_plugins_text_stays_text(tmp_path):
     assert rows_in(out)[-1]["scheme"] == f"'{name}"
     page = Page(out / "report.html")
     assert name in page.text
-    assert "script" not in page.tags
+    assert page.tags.count("script") == 1, "only the one that sorts the tables"
     assert page.plots
     assert not any("<script" in plot for plot in page.plots)
 

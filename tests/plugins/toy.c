@@ -13,6 +13,9 @@
 #ifndef IMPL
 #define IMPL "plain"
 #endif
+#ifndef PASSES /* Each call does its work this often, so that a known slowdown can be built. */
+#define PASSES 1
+#endif
 #ifndef FAULT
 #define FAULT none
 #endif
@@ -74,7 +77,9 @@ static uint64_t total(const msb_call *call) {
 }
 
 static msb_status add(void *state, const msb_call *call) {
-    *(uint64_t *)state += total(call) + (fault == wrong_answer);
+    uint64_t (*volatile const opaque)(const msb_call *) = total;
+    for (int pass = 1; pass < PASSES; pass++) opaque(call);
+    *(uint64_t *)state += opaque(call) + (fault == wrong_answer);
     return MSB_OK;
 }
 

@@ -10,7 +10,7 @@ from support.native import ROOT
 
 COMMAND = [sys.executable, "-m", "msetbench"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": f"{ROOT / 'harness'}:{ROOT / 'report'}"}
-BRIEFLY = ["--rounds", "2", "--budget", "0.05"]
+BRIEFLY = ["--rounds", "2", "--budget", "0.05", "--make-up", "0"]
 
 
 def msetbench(*arguments, stdin=b"", status=0, **options):

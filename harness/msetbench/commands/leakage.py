@@ -93,7 +93,7 @@ def _print(tests: list[Json]) -> None:
 
 def leakage(request: Request) -> int:
     """Fails if a check does, or if an implementation that claims constant time leaks."""
-    campaign = Campaign(request, "leakage")
+    campaign = Campaign.begin(request, "leakage")
     for path, reason in campaign.catalog.broken.items():
         raise CommandError(f"{path.name} {reason}")
     campaign.cases = _testable(campaign, request)

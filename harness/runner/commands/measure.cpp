@@ -24,6 +24,7 @@ void record(benchmark::State &state, const Timing &timing, const Bench &bench) {
     state.SetIterationTime(ticks.centre / ticks_per_second);
     state.counters["ticks"] = ticks.centre;
     state.counters["cycles"] = ticks.centre * timing.cycles_per_tick;
+    state.counters["issue_rate"] = timing.issue_rate;
     state.counters["low_ns"] = range.low / ticks_per_second * 1e9;
     state.counters["high_ns"] = range.high / ticks_per_second * 1e9;
     state.counters["samples"] = double(timing.sampled.samples);

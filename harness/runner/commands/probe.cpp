@@ -57,6 +57,7 @@ void probe_command(const Arguments &) {
             {"step_ticks", clock.step},
             {"ticks_per_second", clock.ticks_per_second},
             {"cycles_per_tick", timing.cycles_per_tick},
+            {"issue_rate", timing.issue_rate},
             {"cycles_source", bench.cycles_source()},
             {"counter_problem", bench.cycles.problem()},
             {"calibration_chain", CalibrationChain::name},

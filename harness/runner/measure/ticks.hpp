@@ -22,6 +22,12 @@ constexpr size_t chain_block = 64;
         asm volatile(".rept 64\n" instruction "\n.endr" : "+r"(value) : "r"(uint64_t{5}) : "cc");  \
     }
 
+/// Instructions that need nothing but a slot to issue in. A busy second thread of the same core
+/// takes about half of those, while it hardly delays a dependent chain.
+struct IdleChain {
+    static void run(size_t blocks) { MSB_CHAIN("nop", blocks) }
+};
+
 #if defined(__x86_64__)
 
 constexpr const char *counter_name = "rdtsc";

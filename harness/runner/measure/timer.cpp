@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cmath>
 #include <cstring>
@@ -52,16 +53,11 @@ class WorkloadStopwatch final : public Stopwatch {
         on_progress();
         workload_.prepare(steps);
         const auto work = [&] { workload_.run(steps); };
-        if (counts()) {
-            const auto [ticks, cycles] = counted(work);
-            ticks_.push_back(net(ticks));
-            cycle_counts_.push_back(std::max(cycles - counter_overhead_, 1.0));
-            return ticks;
-        }
-        const double ticks = timer_.time(work);
+        const auto [ticks, cycles] = counts() ? counted(work) : Counted{timer_.time(work), 0};
+        if (counts()) record(ticks, std::max(cycles - counter_overhead_, 1.0));
         if (const double now = seconds(); now >= next_chain_) {
-            ticks_.push_back(net(ticks));
-            cycle_counts_.push_back(net(ticks) * timer_.estimate_cycles_per_tick());
+            const double speed = look_at_core();
+            if (!counts()) record(ticks, net(ticks) * speed);
             next_chain_ = now + chain_period_seconds;
         }
         return ticks;
@@ -71,14 +67,33 @@ class WorkloadStopwatch final : public Stopwatch {
     void restart() override {
         ticks_.clear();
         cycle_counts_.clear();
+        issue_rates_.clear();
         next_chain_ = 0;
     }
     /// Each sample is converted at the speed of its own moment. The median speed would be wrong
     /// for the median sample when the core switches between two speeds.
     double cycles_per_tick() override { return median(cycle_counts_) / median(ticks_); }
 
+    double issue_rate() {
+        while (issue_rates_.size() < least_looks) look_at_core();
+        std::ranges::sort(issue_rates_);
+        return issue_rates_[issue_rates_.size() / 4];
+    }
+
   private:
     static constexpr double chain_period_seconds = 100e-6;
+    static constexpr size_t least_looks = 8;
+
+    /// Notes the issue rate, and returns the cycles in a tick.
+    double look_at_core() {
+        const double speed = timer_.estimate_cycles_per_tick();
+        issue_rates_.push_back(timer_.issued_per_tick() / speed);
+        return speed;
+    }
+    void record(double ticks, double cycles) {
+        ticks_.push_back(net(ticks));
+        cycle_counts_.push_back(cycles);
+    }
 
     struct Counted {
         double ticks;
@@ -102,6 +117,7 @@ class WorkloadStopwatch final : public Stopwatch {
     double next_chain_ = 0;
     std::vector<double> ticks_;
     std::vector<double> cycle_counts_;
+    std::vector<double> issue_rates_;
 };
 
 } // namespace
@@ -162,19 +178,25 @@ Timer::Timer(const std::string &fence) : fence_(fence == "cpuid" ? Fence::cpuid 
     traits_.ticks_per_second = double(last_ticks - first_ticks) / (last_seconds - first_seconds);
 }
 
-double Timer::estimate_cycles_per_tick() const {
+template <class Chain> double Timer::instructions_per_tick() const {
     // Two lengths, so that the bracket and the chain's start and end cancel.
     constexpr size_t blocks = 256;
-    const double with_chain = bracket<Fence::light>([] { CalibrationChain::run(blocks + 1); });
-    const double without = bracket<Fence::light>([] { CalibrationChain::run(1); });
-    return blocks * chain_block * CalibrationChain::latency / std::max(with_chain - without, 1.0);
+    const double with_chain = bracket<Fence::light>([] { Chain::run(blocks + 1); });
+    const double without = bracket<Fence::light>([] { Chain::run(1); });
+    return blocks * chain_block / std::max(with_chain - without, 1.0);
 }
+
+double Timer::estimate_cycles_per_tick() const {
+    return instructions_per_tick<CalibrationChain>() * CalibrationChain::latency;
+}
+
+double Timer::issued_per_tick() const { return instructions_per_tick<IdleChain>(); }
 
 Timing time_workload(Workload &workload, const Timer &timer, const EventCounter &cycles,
                      const Target &target) {
     WorkloadStopwatch stopwatch(workload, timer, cycles);
     Sampled sampled = sample(stopwatch, workload.pace(), timer.traits(), target);
-    return {std::move(sampled), stopwatch.cycles_per_tick()};
+    return {std::move(sampled), stopwatch.cycles_per_tick(), stopwatch.issue_rate()};
 }
 
 } // namespace msb

@@ -36,12 +36,17 @@ class Timer {
     /// Times the calibration chain once.
     [[nodiscard]] double estimate_cycles_per_tick() const;
 
+    /// Times the idle chain once.
+    [[nodiscard]] double issued_per_tick() const;
+
     [[nodiscard]] const ClockTraits &traits() const { return traits_; }
     [[nodiscard]] const char *fence_name() const {
         return fence_ == Fence::cpuid ? "cpuid" : light_fence_name;
     }
 
   private:
+    template <class Chain> [[nodiscard]] double instructions_per_tick() const;
+
     template <Fence fence, class Work> static double bracket(const Work &work) {
         const uint64_t before = ticks_before<fence>();
         work();
@@ -55,6 +60,8 @@ class Timer {
 struct Timing {
     Sampled sampled;
     double cycles_per_tick;
+    /// Idle instructions a cycle, which the core reached in three looks out of four.
+    double issue_rate;
 };
 
 /// Samples a workload. Cycles come from `cycles` if it counts, and otherwise from the calibration
