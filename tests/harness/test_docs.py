@@ -2,13 +2,14 @@
 
 import doctest
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
 
 import pytest
 
-from msetbench import catalog, plan, suite
+from msetbench import catalog, plan, published, suite
 from support.cli import (
     BRIEFLY,
     COMMAND,
@@ -21,7 +22,7 @@ from support.cli import (
 from support.docs import blocks
 from support.native import BUILD, ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted([*ROOT.glob("docs/**/*.md"), *ROOT.glob("results/**/*.md")])]
 
 
 def test_the_example_plugin_builds_against_the_header_alone(tmp_path):
@@ -85,6 +86,27 @@ def test_the_example_suites_plan(tmp_path):
     )
     loaded = suite.load(str(tmp_path / "example.toml"))
     assert len(plan.plan(loaded, catalog.load(), plan.Filters(), ad_hoc=False)) > 2
+
+
+def test_the_readme_shows_the_reference_run():
+    headline = runpy.run_path(ROOT / "scripts" / "headline.py")
+    run = headline["reference"]()
+    assert run.context["complete"]
+    assert "failed" not in {row["status"] for row in run.rows}
+    assert headline["section"](run) in (ROOT / "README.md").read_text()
+
+
+def test_the_manual_lists_every_package_that_a_build_needs():
+    packages = re.findall(
+        r'^    "(\S+) \w+:', (ROOT / "scripts/lib/setup.sh").read_text(), re.MULTILINE
+    )
+    assert len(packages) > 10
+    assert set(packages) <= set(blocks("installing.md", "sh")[0].split())
+
+
+def test_the_example_figures_are_read(tmp_path):
+    (tmp_path / "own.csv").write_text(blocks("reproducing.md", "csv")[0])
+    assert [each.value for each in published.read(tmp_path / "own.csv")] == [1234.5]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
