@@ -5,6 +5,9 @@ target_link_libraries(msb_sdk PUBLIC msb_interface)
 add_library(msb_cpu STATIC cpu.cpp)
 target_include_directories(msb_cpu PUBLIC ${PROJECT_SOURCE_DIR}/impls)
 
+add_library(msb_curve25519 STATIC curve25519/edwards.cpp)
+target_include_directories(msb_curve25519 PUBLIC ${PROJECT_SOURCE_DIR}/impls)
+
 add_library(msb_expand STATIC expand/expander.cpp expand/portable.cpp)
 target_link_libraries(msb_expand PUBLIC msb_cpu msb_interface)
 if(MSB_X86_64)

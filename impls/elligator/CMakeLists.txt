@@ -11,10 +11,10 @@ endif()
 
 msb_add_plugin(
   elligator
-  SOURCES plugin.cpp binary/encoder.cpp curve25519/cofactor.cpp curve25519/edwards.cpp
-          curve25519/encoder.cpp curve25519/map.cpp ${kernels}
+  SOURCES plugin.cpp binary/encoder.cpp curve25519/cofactor.cpp curve25519/encoder.cpp
+          curve25519/map.cpp ${kernels}
   ANSWERS answers.txt
-  LIBRARIES ecmh_setup msb_expand)
+  LIBRARIES ecmh_setup msb_curve25519 msb_expand)
 if(MSB_SANITIZE)
   target_compile_definitions(elligator PRIVATE MSB_ECMH_COMPACT)
   target_compile_options(elligator PRIVATE -O1)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/call.hpp"
+#include "common/words.hpp"
 #include "ecmh/masks.hpp"
 
 #include <algorithm>
@@ -9,16 +10,7 @@
 
 namespace msb::elligator {
 
-static_assert(std::endian::native == std::endian::little, "words are copied to and from bytes");
-
 inline constexpr size_t point_bytes = 32;
-
-/// A compressed point, a scalar, or a field element with its spare bits.
-struct Words {
-    uint64_t w[4];
-};
-
-inline constexpr uint64_t top_bit = uint64_t{1} << 63;
 
 /// In the prime group, `represent` adds a random point of small order and `recover` removes it.
 enum class Group : uint8_t { prime, whole };

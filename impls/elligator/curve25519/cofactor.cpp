@@ -8,7 +8,9 @@
 // For one sign of rho it is 1 on the isogeny's kernel, and then it tells the four even k apart.
 #include "elligator/curve25519/cofactor.hpp"
 
+#include <algorithm>
 #include <array>
+#include <stdexcept>
 
 namespace msb::elligator::curve25519 {
 namespace {

@@ -1,9 +1,11 @@
 // The 8 points of small order, and how to remove one from a point.
 #pragma once
 
-#include "elligator/curve25519/edwards.hpp"
+#include "common/curve25519/edwards.hpp"
 
 namespace msb::elligator::curve25519 {
+
+using namespace msb::curve25519;
 
 inline constexpr unsigned cofactor = 8;
 

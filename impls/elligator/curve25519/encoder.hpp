@@ -3,6 +3,7 @@
 
 #include "common/expand.hpp"
 #include "elligator/curve25519/map.hpp"
+#include "elligator/settings.hpp"
 
 namespace msb::elligator::curve25519 {
 

@@ -2,9 +2,11 @@
 // inverse. Each takes one exponentiation.
 #pragma once
 
-#include "elligator/curve25519/edwards.hpp"
+#include "common/curve25519/edwards.hpp"
 
 namespace msb::elligator::curve25519 {
+
+using namespace msb::curve25519;
 
 Point map_to_curve(const Element &u);
 

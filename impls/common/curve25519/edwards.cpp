@@ -1,9 +1,11 @@
 // Extended coordinates are from Hisil, Wong, Carter and Dawson, "Twisted Edwards curves revisited".
-#include "elligator/curve25519/edwards.hpp"
+#include "common/curve25519/edwards.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cstring>
 
-namespace msb::elligator::curve25519 {
+namespace msb::curve25519 {
 namespace {
 
 using Addend = Multiples::Addend;
@@ -124,6 +126,17 @@ struct GeneratorTable {
 
 Point operator+(const Point &p, const Point &q) { return add(p, addend(q)).point(); }
 
+Point times(const Point &p, uint64_t count) {
+    if (count == 0) return {};
+    const Addend term = addend(p);
+    Completed sum = completed(p);
+    for (int bit = static_cast<int>(std::bit_width(count)) - 2; bit >= 0; --bit) {
+        sum = doubled(sum, 1);
+        if ((count >> bit & 1) != 0) sum = add(sum.point(), term);
+    }
+    return sum.point();
+}
+
 std::optional<Point> decompress(const Words &bytes) {
     const Element y = load(bytes), yy = square(y);
     const Element numerator = yy - one;
@@ -169,4 +182,4 @@ Point Multiples::times(const Words &scalar) const {
 
 bool has_small_order(const Point &p) { return is_zero(doubled(completed(p), 2).e); }
 
-} // namespace msb::elligator::curve25519
+} // namespace msb::curve25519

@@ -5,9 +5,9 @@
 // of at most three tight values.
 #pragma once
 
-#include "elligator/settings.hpp"
+#include "common/words.hpp"
 
-namespace msb::elligator::curve25519 {
+namespace msb::curve25519 {
 
 struct Element {
     uint64_t v[5];
@@ -107,13 +107,13 @@ constexpr Element with_parity(const Element &a, bool odd) { return is_odd(a) == 
 }
 
 /// a^((p - 5) / 8), which is a^(2^252 - 3). Each name gives the ones in its exponent.
-constexpr Element power_p58(const Element &a) {
-    const Element a2 = squared(a, 1) * a;
-    const Element a5 = squared(squared(a2, 2) * a2, 1) * a;
-    const Element a10 = squared(a5, 5) * a5;
-    const Element a25 = squared(squared(a10, 10) * a10, 5) * a5;
-    const Element a50 = squared(a25, 25) * a25;
-    const Element a125 = squared(squared(a50, 50) * a50, 25) * a25;
+template <class Field = Element> constexpr Field power_p58(const Field &a) {
+    const Field a2 = squared(a, 1) * a;
+    const Field a5 = squared(squared(a2, 2) * a2, 1) * a;
+    const Field a10 = squared(a5, 5) * a5;
+    const Field a25 = squared(squared(a10, 10) * a10, 5) * a5;
+    const Field a50 = squared(a25, 25) * a25;
+    const Field a125 = squared(squared(a50, 50) * a50, 25) * a25;
     return squared(squared(a125, 125) * a125, 2) * a;
 }
 
@@ -143,4 +143,4 @@ constexpr Element square_root(const Element &a, bool odd) {
     return with_parity(a * inverse_root(a).value, odd);
 }
 
-} // namespace msb::elligator::curve25519
+} // namespace msb::curve25519

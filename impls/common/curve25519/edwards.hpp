@@ -1,9 +1,11 @@
 // The group of Curve25519, as edwards25519 of RFC 8032. Its formulas hold for all points.
 #pragma once
 
-#include "elligator/curve25519/field.hpp"
+#include "common/curve25519/field.hpp"
 
-namespace msb::elligator::curve25519 {
+#include <optional>
+
+namespace msb::curve25519 {
 
 inline constexpr Element edwards_d = -Element{{121665}} * inverse({{121666}});
 
@@ -18,6 +20,9 @@ struct Point {
 
 Point operator+(const Point &p, const Point &q);
 inline Point operator-(const Point &p) { return {-p.x, p.y, p.z, -p.t}; }
+
+/// In a time that depends on `count`.
+Point times(const Point &p, uint64_t count);
 
 /// Empty unless `bytes` is the canonical form of a point.
 std::optional<Point> decompress(const Words &bytes);
@@ -46,4 +51,4 @@ class Multiples {
 
 bool has_small_order(const Point &p);
 
-} // namespace msb::elligator::curve25519
+} // namespace msb::curve25519
