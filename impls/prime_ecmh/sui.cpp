@@ -3,64 +3,65 @@
 #include "common/multiset.hpp"
 #include "prime_ecmh/multiplicity.hpp"
 
-#include <sodium.h>
+// Unlike EVP, OpenSSL's plain functions allocate nothing for each element.
+#define OPENSSL_SUPPRESS_DEPRECATED
+#include <openssl/sha.h>
 
 #include <algorithm>
+#include <array>
 
 namespace msb::prime_ecmh {
 namespace {
 
-/// libsodium's scalar multiplication costs about this many of its additions, whatever the scalar.
-constexpr uint64_t most_repeats = 4;
+using Encoding = std::array<uint8_t, Sui::state_bytes>;
+
+ristretto::Uniform sha512(sdk::ByteView element) {
+    ristretto::Uniform hash;
+    SHA512_CTX context;
+    SHA512_Init(&context);
+    SHA512_Update(&context, element.data(), element.size());
+    SHA512_Final(reinterpret_cast<uint8_t *>(&hash), &context);
+    return hash;
+}
 
 } // namespace
 
-Sui::Sui(sdk::Host, const sdk::Params &) {
-    static const bool ready = sodium_init() >= 0;
-    if (!ready) throw std::runtime_error("libsodium could not start");
-}
-
-void Sui::apply(const sdk::Call &call, bool remove) {
-    for (size_t i = 0; i < call.count(); ++i) {
-        const auto [negative, times] = Multiplicity(call.multiplicity(i), remove);
-        if (times == 0) continue;
-        uint8_t hash[crypto_hash_sha512_BYTES];
-        crypto_hash_sha512(hash, call.item(i).data(), call.item(i).size());
-        Point point;
-        crypto_core_ristretto255_from_hash(point.data(), hash);
-        if (times <= most_repeats) {
-            for (uint64_t k = 0; k < times; ++k) add(point, negative);
-            continue;
+void Sui::apply(const sdk::Call &call, bool remove, size_t together) {
+    ristretto::Uniform hashes[ristretto::most_derived];
+    ristretto::Point points[ristretto::most_derived];
+    for (size_t first = 0; first < call.count(); first += together) {
+        const size_t count = std::min(together, call.count() - first);
+        for (size_t i = 0; i < count; ++i) hashes[i] = sha512(call.item(first + i));
+        ristretto::derive(hashes, count, powers_, points);
+        for (size_t i = 0; i < count; ++i) {
+            const auto [negative, magnitude] = Multiplicity(call.multiplicity(first + i), remove);
+            if (magnitude != 1) points[i] = times(points[i], magnitude);
+            sum_ = sum_ + (negative ? -points[i] : points[i]);
         }
-        uint8_t scalar[crypto_core_ristretto255_SCALARBYTES] = {};
-        for (size_t k = 0; k < 8; ++k) scalar[k] = static_cast<uint8_t>(times >> (8 * k));
-        // The point is valid, so a failure means that the multiple is the identity.
-        Point multiple;
-        if (crypto_scalarmult_ristretto255(multiple.data(), scalar, point.data()) == 0) {
-            add(multiple, negative);
-        }
-    }
-}
-
-void Sui::add(Point point, bool negated) {
-    const auto operation = negated ? crypto_core_ristretto255_sub : crypto_core_ristretto255_add;
-    const Point before = sum_;
-    if (operation(sum_.data(), before.data(), point.data()) != 0) {
-        throw std::logic_error("libsodium refused a valid point");
     }
 }
 
 void Sui::digest(const sdk::Call &call) const {
-    crypto_hash_sha256(call.output(0, digest_bytes).data(), sum_.data(), sum_.size());
+    const std::span<uint8_t> out = call.output(0, digest_bytes);
+    const Words saved = ristretto::encode(sum_);
+    SHA256_CTX context;
+    SHA256_Init(&context);
+    SHA256_Update(&context, &saved, sizeof saved);
+    SHA256_Final(out.data(), &context);
+}
+
+void Sui::save(const sdk::Call &call) const {
+    call.write(0, std::bit_cast<Encoding>(ristretto::encode(sum_)));
 }
 
 void Sui::load(const sdk::Call &call) {
-    const sdk::ByteView saved = sdk::only_item_of_size(call, state_bytes, "saved state");
-    // libsodium 1.0.18 ignores the top bit, which RFC 9496 requires to be clear.
-    if (saved.back() >> 7 != 0 || crypto_core_ristretto255_is_valid_point(saved.data()) != 1) {
+    Words saved;
+    std::memcpy(&saved, sdk::only_item_of_size(call, state_bytes, "saved state").data(),
+                state_bytes);
+    const std::optional<ristretto::Point> point = ristretto::decode(saved);
+    if (!point)
         throw sdk::BadInput("the saved state is not the encoding of a ristretto255 element");
-    }
-    std::ranges::copy(saved, sum_.begin());
+    sum_ = *point;
 }
 
 } // namespace msb::prime_ecmh

@@ -1,36 +1,35 @@
-// Sui's multiset hash on libsodium's ristretto255. See docs/schemes/sui-ecmh.md.
+// Sui's multiset hash on our own ristretto255. See docs/schemes/sui-ecmh.md.
 #pragma once
 
 #include "common/call.hpp"
-
-#include <array>
+#include "prime_ecmh/ristretto/group.hpp"
 
 namespace msb::prime_ecmh {
 
 class Sui {
   public:
-    static constexpr size_t digest_bytes = 32, state_bytes = 32;
+    static constexpr size_t digest_bytes = 32, state_bytes = sizeof(Words);
 
-    Sui(sdk::Host, const sdk::Params &);
+    Sui(sdk::Host, const sdk::Params &, ristretto::Powers powers) : powers_(powers) {}
 
-    template <bool Remove> void update(const sdk::Call &call) { apply(call, Remove); }
-    /// libsodium takes and gives only encoded points, so a batch has no work to share.
-    template <bool Remove> void update_batch(const sdk::Call &call) { apply(call, Remove); }
+    template <bool Remove> void update(const sdk::Call &call) { apply(call, Remove, 1); }
+    template <bool Remove> void update_batch(const sdk::Call &call) {
+        apply(call, Remove, ristretto::most_derived);
+    }
     template <bool Subtract> void merge(const sdk::Call &call) {
-        add(call.other<Sui>().sum_, Subtract);
+        const ristretto::Point &other = call.other<Sui>().sum_;
+        sum_ = sum_ + (Subtract ? -other : other);
     }
     void digest(const sdk::Call &call) const;
-    void save(const sdk::Call &call) const { call.write(0, sum_); }
+    void save(const sdk::Call &call) const;
     void load(const sdk::Call &call);
 
   private:
-    /// A canonical encoding. The identity's is all zeros.
-    using Point = std::array<uint8_t, state_bytes>;
+    /// Derives the points of `together` elements at a time.
+    void apply(const sdk::Call &call, bool remove, size_t together);
 
-    void apply(const sdk::Call &call, bool remove);
-    void add(Point point, bool negated);
-
-    Point sum_{};
+    ristretto::Powers powers_;
+    ristretto::Point sum_;
 };
 
 } // namespace msb::prime_ecmh
