@@ -29,9 +29,9 @@ def words(text: str, detail: str = "") -> Json:
 
 
 def flat(cell: Json, *, detail: bool = True) -> str:
-    """A head or a cell as one line of text."""
+    """A head or a cell as one line of text, with its gravest caution."""
     text = f"{cell['text']} ({cell['detail']})" if detail and cell.get("detail") else cell["text"]
-    return f"{text} [{', '.join(marks)}]" if (marks := wording.cautions(cell)) else str(text)
+    return f"{text} [{marks[0]}]" if (marks := wording.cautions(cell)) else str(text)
 
 
 def _shared_flags(cells: Iterable[Cell]) -> list[str]:

@@ -80,7 +80,7 @@ def _wanted(claim: Claim) -> str:
     if claim.kind == "ordering":
         return "a ratio under 1"
     unit = (claim.value or "cycles").replace("_", " ") if claim.kind == "rate" else "times"
-    least, most = (f"{each:,g}" if each else "" for each in (claim.at_least, claim.at_most))
+    least, most = (f"{each:,.10g}" if each else "" for each in (claim.at_least, claim.at_most))
     if least and most:
         return f"{least} to {most} {unit}"
     return f"at least {least} {unit}" if least else f"at most {most} {unit}"
