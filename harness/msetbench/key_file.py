@@ -36,6 +36,9 @@ def read_key(path: Path) -> bytes:
         raise UsageError(f"the key file {path} has over {MOST_BYTES >> 10} KiB")
     text = _text(content)
     if text is None:
+        # Random bytes are one twelfth hex digits, so this is hex with an invisible character in it.
+        if 4 * len(re.findall(rb"[0-9a-fA-F]", content)) > 3 * len(content.replace(b"\0", b"")) > 0:
+            raise UsageError(f"the key file {path} has a stray character among its hex digits")
         return content
     if not text:
         raise UsageError(f"the key file {path} is empty")

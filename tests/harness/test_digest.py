@@ -1,6 +1,7 @@
 import codecs
 import os
 import random
+import shlex
 import subprocess
 
 import pytest
@@ -129,13 +130,15 @@ def test_a_key_file_is_hex_or_raw(tmp_path, content):
     [
         (b"correct horse battery staple\n", [], "must be an even number of hex digits"),
         (KEY.hex()[1:].encode(), [], "must be an even number of hex digits"),
+        (KEY.hex().encode() + b"\xa0", [], "stray character"),
+        ((KEY.hex() + "\u200b").encode(), [], "stray character"),
         (b"\n", [], "is empty"),
         (bytes(2**17), [], "over 64 KiB"),
         (KEY[:5], [], "16 to 32 bytes"),
         (KEY, ["--param", f"key={KEY.hex()}"], "given twice"),
         (KEY, ["--scheme", "merkle-sha256"], "merkle-sha256 takes no key"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_bad_key_is_refused_and_not_shown(tmp_path, content, options, message):
     (tmp_path / "key").write_bytes(content)
@@ -143,6 +146,24 @@ def test_a_bad_key_is_refused_and_not_shown(tmp_path, content, options, message)
     assert message in line
     assert "horse" not in line
     assert KEY.hex()[2:10] not in line
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("{} --key-file key <&-", "cannot read standard input"),
+        ("{} --key-file key /dev/null >&-", "standard output is closed"),
+        ("{} --key-file /dev/stdin <key", "also given as the key file"),
+        ("cat key | {} --key-file /dev/stdin", "also given as the key file"),
+        ("echo a | {} /dev/stdin --remove -", "also given as the key file or as another input"),
+    ],
+)
+def test_closed_or_reused_streams_give_no_digest(tmp_path, line, message):
+    (tmp_path / "key").write_bytes(KEY)
+    command = ["bash", "-c", line.format(shlex.join([*COMMAND, *SCHEME]))]
+    done = subprocess.run(command, cwd=tmp_path, env=ENVIRONMENT, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert message in done.stderr
 
 
 def test_a_broken_scheme_is_named_as_such():

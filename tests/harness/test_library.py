@@ -1,18 +1,24 @@
 """The Python API, and through it the C library."""
 
 import array
+import contextlib
 import copy
 import json
+import mmap
 import pickle
 import random
+import signal
+import subprocess
 import sys
 import threading
+import time
 from collections import Counter
 
 import numpy as np
 import pytest
 
 from msetbench import Accumulator, MultisetHash, SchemeWarning, catalog
+from support.cli import ENVIRONMENT
 from support.native import ROOT, Session
 
 SCHEME = "ecmh-gls254"
@@ -130,6 +136,12 @@ def test_a_set_merges_with_itself_and_a_copy_is_apart():
         (lambda s: s.add_many(np.array([[b"a"]], object)), TypeError, "array of objects"),
         (lambda s: s.add_many(np.arange(3)), TypeError, "element_size"),
         (lambda s: s.add_many(np.array(["a", "bc"])), TypeError, "element_size"),
+        (lambda s: s.add(np.array([b"a"], object)), TypeError, "array of objects"),
+        (lambda s: s.add(np.str_("a")), TypeError, "encode"),
+        (lambda s: s.add_many(np.array([["a"]])), TypeError, "encode"),
+        (lambda s: s.add_many(np.zeros(1, "i4,i4")[["f0"]], element_size=8), TypeError, "gaps"),
+        (lambda s: s.add_many(Counter([b"a", b"a"])), TypeError, "lose its counts"),
+        (lambda s: s.add_many(mmap.mmap(-1, 8)), TypeError, "needs element_size"),
         (lambda s: s.add_many([b"a", b"b"], [1]), ValueError, "more elements"),
         (lambda s: s.add_many([b"a"] * 20_000, [1] * 20_001), ValueError, "more multiplicities"),
         (lambda s: s.add_many([*[b"a"] * 20_000, None]), TypeError, "NoneType"),
@@ -208,6 +220,55 @@ def test_threads_that_share_a_set_lose_nothing():
         thread.join()
     sys.setswitchinterval(interval)
     assert state.digest() == expected(dict.fromkeys(elements, 30_000))
+
+
+def test_an_interrupt_loses_no_accepted_element():
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    wanted = expected({b"a": 50})
+    before = signal.signal(signal.SIGALRM, interrupt)
+    for delay in range(1, 400):
+        state = MultisetHash(SCHEME)
+        for _ in range(50):
+            state.add(b"a")
+        with contextlib.suppress(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_REAL, delay * 2e-7 + 1e-6)
+            state.digest()
+            while signal.getitimer(signal.ITIMER_REAL)[0]:
+                pass
+            time.sleep(0.01)
+        assert state.digest() == wanted
+    signal.signal(signal.SIGALRM, before)
+
+
+def test_a_set_in_use_during_a_fork_raises_in_the_child():
+    script = """
+import os, threading
+from msetbench import MultisetHash
+busy, idle, inside = MultisetHash("ecmh-gls254"), MultisetHash("ecmh-gls254"), threading.Event()
+def hold():
+    with busy._lock:
+        inside.set()
+        threading.Event().wait()
+threading.Thread(target=hold, daemon=True).start()
+inside.wait()
+if os.fork() == 0:
+    idle.digest()
+    busy.digest()
+os.wait()
+"""
+    done = subprocess.run(
+        [sys.executable, "-c", script], env=ENVIRONMENT, capture_output=True, timeout=60
+    )
+    assert done.stderr.endswith(b"another thread was using this set when the process forked\n")
+
+
+def test_a_users_attributes_are_copied_and_pickled():
+    state = MultisetHash(SCHEME, key=KEY)
+    state.tables = ["a"]
+    for twin in (state.copy(), copy.deepcopy(state), pickle.loads(pickle.dumps(state))):
+        assert vars(twin) == {"tables": ["a"]}
 
 
 @pytest.mark.parametrize("scheme", one_of_each_family("accumulator"))

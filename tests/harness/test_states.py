@@ -134,6 +134,19 @@ def test_a_write_that_fails_half_way_leaves_the_old_state(folder):
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
+def test_an_update_by_another_process_is_not_overwritten(folder):
+    stored(folder, "s", [b"a"])
+    command = [*COMMAND, "digest", "--resume", "s", "--save", "s"]
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command, env=ENVIRONMENT, **pipes) as slow:
+        # More than a pipe holds, so it has read the state when this returns.
+        slow.stdin.write(b"x" * 2**21)
+        theirs = digest("--resume", "s", "--save", "s", data=b"b\n")
+        assert b"changed by another process" in slow.communicate()[1]
+    assert slow.returncode == 1
+    assert MultisetHash.load((folder / "s").read_bytes()).hexdigest() == theirs
+
+
 def test_saving_keeps_a_link_and_the_mode(folder):
     stored(folder, "s", [])
     (folder / "s").chmod(0o640)

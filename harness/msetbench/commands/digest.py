@@ -1,6 +1,8 @@
+import fcntl
 import os
 import signal
 import stat
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,6 +55,29 @@ def _files(job: Job) -> Sequence[str]:
     return [] if (job.resumed or job.removed) and os.isatty(0) else [STDIN]
 
 
+def _require_read_once(names: Sequence[str], key_file: Path | None) -> None:
+    """A pipe is empty the second time, and a key is never meant as data."""
+
+    def shown(name: str) -> str:
+        return "standard input" if name == STDIN else name
+
+    def status(name: str) -> os.stat_result:
+        try:
+            return os.fstat(0) if name == STDIN else Path(name).stat()
+        except OSError as error:
+            raise UsageError(f"cannot read {shown(name)}: {error.strerror}") from None
+
+    if names.count(STDIN) > 1:
+        raise UsageError("standard input can be read only once")
+    seen = [status(str(key_file.absolute()))] if key_file else []
+    for name in names:
+        found = status(name)
+        if any(os.path.samestat(found, each) for each in seen):
+            raise UsageError(f"{shown(name)} is also given as the key file or as another input")
+        if stat.S_ISFIFO(found.st_mode):
+            seen.append(found)
+
+
 def _checked_impl(job: Job) -> str:
     """The built-in plugins have passed the tests; an outside one has passed nothing yet."""
     from msetbench import catalog, checking
@@ -73,9 +98,10 @@ def _checked_impl(job: Job) -> str:
 
 def _handed_over(key: bytes) -> str:
     """A path at which the runner finds the key, which other users would see in its arguments."""
-    descriptor = os.memfd_create("key", 0)
-    os.write(descriptor, key)
-    return f"/proc/self/fd/{descriptor}"
+    with os.fdopen(os.memfd_create("key"), "wb") as file:
+        file.write(key)
+        # Above the standard three, any of which may be closed and so be the next free one.
+        return f"/proc/self/fd/{fcntl.fcntl(file, fcntl.F_DUPFD, 3)}"
 
 
 def digest(job: Job) -> NoReturn:
@@ -86,12 +112,10 @@ def digest(job: Job) -> NoReturn:
     if job.scheme == "" or job.impl == "":
         raise UsageError("--scheme and --impl take a name, not an empty word")
     files = _files(job)
-    if [*files, *job.removed].count(STDIN) > 1:
-        raise UsageError("standard input can be read only once")
-    # A mistyped last file should not wait for the first to be read.
-    for name in (*files, *job.removed):
-        if name != STDIN and not Path(name).exists():
-            raise UsageError(f"cannot read {name}: no such file")
+    if sys.stdout is None:
+        raise UsageError("standard output is closed")
+    # Now, so that a mistyped last file does not wait for the first to be read.
+    _require_read_once([*files, *job.removed, *states, *job.subtracted], job.key_file)
 
     once = {
         "plugins": native.native_dir() / "plugins",

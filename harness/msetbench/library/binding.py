@@ -84,8 +84,16 @@ def library() -> ctypes.CDLL:
     return loaded
 
 
-def call(name: str, *arguments: object) -> None:
-    """Calls a function that returns a status, and raises what that status means."""
-    if status := getattr(library(), f"msb_{name}")(*arguments):
+def check(status: int) -> None:
+    """Raises what a status means."""
+    if status:
         kinds = {BAD_INPUT: ValueError, NO_MEMORY: MemoryError}
         raise kinds.get(status, RuntimeError)(library().msb_error().decode(errors="replace"))
+
+
+def function(name: str) -> Any:
+    return getattr(library(), f"msb_{name}")
+
+
+def call(name: str, *arguments: object) -> None:
+    check(function(name)(*arguments))

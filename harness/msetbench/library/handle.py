@@ -1,14 +1,16 @@
 """What multiset hashes and accumulators share: making, saving, copying and pickling."""
 
+import copy
 import ctypes
 import inspect
+import os
 import threading
 import warnings
 import weakref
 from collections.abc import Mapping
 from ctypes import byref, c_char_p, c_void_p
 from types import FrameType
-from typing import ClassVar, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 
 from msetbench.library import binding
 from msetbench.library.packing import Element, as_bytes
@@ -52,12 +54,24 @@ def _warn(message: str) -> None:
 class Handle:
     """Owns an msb_set. One object may be used from several threads."""
 
+    # With our own attributes in slots, __dict__ has only those of a subclass or a user.
+    __slots__ = (
+        "__dict__",
+        "__weakref__",
+        "_key",
+        "_lock",
+        "_pointer",
+        "_sealed",
+        "_torn",
+        "scheme",
+    )
     _KIND: ClassVar[int]
 
     scheme: str
     """The scheme's id."""
     _key: bytes | None
     _lock: threading.RLock
+    _torn: bool
     _sealed: bytes | None
     """The saved state of a keyed set whose key we lack."""
 
@@ -121,14 +135,8 @@ class Handle:
         return self
 
     def copy(self) -> Self:
-        twin = type(self).__new__(type(self))
-        with self._lock:
-            if self._sealed:
-                twin.__setstate__(self.__getstate__())
-                return twin
-            self._flush()
-            twin._start(self._key)
-            twin._open("copy", self._pointer)
+        twin = self._bare_copy()
+        vars(twin).update(vars(self))
         return twin
 
     def unlock(self, key: Element) -> None:
@@ -143,22 +151,25 @@ class Handle:
     @property
     def impl(self) -> str:
         """The implementation's name."""
-        self._require_key()
+        self._require_usable()
         name: bytes = binding.library().msb_impl_of(self._pointer).contents.name
         return name.decode()
 
     def __copy__(self) -> Self:
         return self.copy()
 
-    def __deepcopy__(self, _: object) -> Self:
-        return self.copy()
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = self._bare_copy()
+        vars(twin).update(copy.deepcopy(vars(self), memo))
+        return twin
 
-    def __getstate__(self) -> tuple[str, bool, bytes]:
+    def __getstate__(self) -> tuple[Any, ...]:
         """A pickle holds no key, and no implementation, which another CPU may lack."""
-        return self.scheme, self._key is not None or bool(self._sealed), self.save()
+        return self.scheme, self._key is not None or bool(self._sealed), self.save(), vars(self)
 
-    def __setstate__(self, state: tuple[str, bool, bytes]) -> None:
-        self.scheme, keyed, saved = state
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self.scheme, keyed, saved, attributes = state
+        vars(self).update(attributes)
         self._start(None)
         if keyed:
             self._sealed = saved
@@ -172,6 +183,20 @@ class Handle:
         self._key = None if key is None else as_bytes(key, "a key")
         self._lock = threading.RLock()
         self._sealed = None
+        self._torn = False
+        _alive[id(self)] = self
+
+    def _bare_copy(self) -> Self:
+        twin = type(self).__new__(type(self))
+        with self._lock:
+            twin._start(self._key)
+            if self._sealed:
+                twin.scheme, twin._sealed = self.scheme, self._sealed
+            else:
+                self._require_usable()
+                self._flush()
+                twin._open("copy", self._pointer)
+        return twin
 
     def _load(self, saved: bytes, impl: str | None) -> None:
         self._open("load", saved, len(saved), _options(impl, self._key, None))
@@ -189,7 +214,9 @@ class Handle:
             raise ValueError(f"{self.scheme} is for {other}")
         self._pass_warnings_on()
 
-    def _require_key(self) -> None:
+    def _require_usable(self) -> None:
+        if self._torn:
+            raise RuntimeError("another thread was using this set when the process forked")
         if self._sealed:
             raise ValueError("a pickle holds no key, so this set is locked: call unlock(key)")
 
@@ -202,7 +229,7 @@ class Handle:
 
     def _call(self, name: str, *arguments: object) -> None:
         with self._lock:
-            self._require_key()
+            self._require_usable()
             self._flush()
             binding.call(name, self._pointer, *arguments)
 
@@ -211,3 +238,18 @@ class Handle:
         with self._lock:
             self._call(name, *arguments, byref(out))
             return out.copy()
+
+
+_alive: weakref.WeakValueDictionary[int, Handle] = weakref.WeakValueDictionary()
+
+
+def _after_fork() -> None:
+    """A thread that held a set's lock does not exist in the child, and would never release it."""
+    for each in _alive.values():
+        if each._lock.acquire(blocking=False):
+            each._lock.release()
+        else:
+            each._lock, each._torn = threading.RLock(), True
+
+
+os.register_at_fork(after_in_child=_after_fork)

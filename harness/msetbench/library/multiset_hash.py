@@ -34,6 +34,7 @@ def _counted(
 class MultisetHash(Handle):
     """A hash of a multiset of byte strings, which does not depend on their order."""
 
+    __slots__ = ("_added", "_removed")
     _KIND = binding.MULTISET_HASH
 
     def add(self, element: Element, multiplicity: int = 1) -> None:
@@ -53,7 +54,7 @@ class MultisetHash(Handle):
     ) -> None:
         """Adds the items of an iterable, the rows of a 2-D array, or a buffer of `element_size`s.
 
-        Hashing does not hold the GIL. After an exception, none of the elements has been added.
+        Hashing does not hold the GIL. After bad input, none of the elements has been added.
         """
         self._update_many("add", elements, multiplicities, element_size)
 
@@ -94,7 +95,7 @@ class MultisetHash(Handle):
         copies = packing.as_multiplicity(multiplicity)
         copies = copies if waiting is self._added else packing.as_multiplicity(-copies)
         with self._lock:
-            self._require_key()
+            self._require_usable()
             binding.call("update", self._pointer, element, len(element), copies)
             self._pass_warnings_on()
 
@@ -102,9 +103,15 @@ class MultisetHash(Handle):
         for verb, waiting in (("add", self._added), ("remove", self._removed)):
             # Other threads append without the lock, so only what was copied may be deleted.
             if chunk := waiting[:]:
-                listed = packing.Listed(chunk)
-                del waiting[: len(chunk)]
-                binding.call(f"{verb}_many", self._pointer, listed.address, None, len(chunk))
+                listed, count = packing.Listed(chunk), len(chunk)
+                hand_over = binding.function(f"{verb}_many")
+                # Python raises KeyboardInterrupt only as a call returns, so the elements leave the
+                # list exactly when the library has them.
+                try:
+                    status = hand_over(self._pointer, listed.address, None, count)
+                finally:
+                    del waiting[:count]
+                binding.check(status)
 
     def _update_many(
         self,
@@ -113,7 +120,7 @@ class MultisetHash(Handle):
         multiplicities: Iterable[int] | None,
         element_size: int | None,
     ) -> None:
-        self._require_key()
+        self._require_usable()
         if (packed := packing.packed(elements, element_size)) is None:
             self._update_from(verb, _counted(elements, multiplicities))  # type: ignore[arg-type]
             return
@@ -138,14 +145,14 @@ class MultisetHash(Handle):
             target._pass_warnings_on()
 
     def _empty_twin(self) -> Self:
-        twin = self.copy()
+        twin = self._bare_copy()
         twin._call("subtract", twin._pointer)
         return twin
 
     def _combine(self, name: str, other: Self) -> None:
         if not isinstance(other, MultisetHash):
             raise TypeError(f"expected a MultisetHash, not {type(other).__name__}")
-        self._require_key()
+        self._require_usable()
         # A private copy, so that no thread ever holds the locks of two shared sets.
-        private = self.load(other.save(), key=self._key) if other._sealed else other.copy()
+        private = self.load(other.save(), key=self._key) if other._sealed else other._bare_copy()
         self._call(name, private._pointer)

@@ -1,7 +1,7 @@
 """Lays Python's elements out as the C library reads them."""
 
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeAlias
@@ -16,16 +16,41 @@ CHUNK_ELEMENTS = 8192
 CHUNK_BYTES = 1 << 22
 
 
+def _view(source: Any) -> memoryview:
+    """Refuses a buffer whose bytes are not just its values, since equal data would hash apart."""
+    if isinstance(dtype := getattr(source, "dtype", None), np.dtype):
+        _require_plain(dtype)
+    return memoryview(source)
+
+
+def _require_plain(dtype: np.dtype[Any]) -> None:
+    if dtype.hasobject:
+        raise TypeError("an array of objects holds their addresses, not their bytes")
+    if dtype.base.kind == "U":
+        raise TypeError("an array of text holds padded UTF-32; encode its items")
+    fields = [each[0] for each in (dtype.base.fields or {}).values()]
+    if fields and sum(each.itemsize for each in fields) != dtype.base.itemsize:
+        raise TypeError("the array's records have gaps; numpy.lib.recfunctions can repack them")
+    for each in fields:
+        _require_plain(each)
+
+
+def _is_buffer(source: Any) -> bool:
+    try:
+        memoryview(source).release()
+    except (TypeError, ValueError):
+        return False
+    return True
+
+
 def as_bytes(element: Element, what: str = "an element") -> bytes:
     """A copy, unless it cannot change. Unlike bytes(), this refuses a number or a list."""
     if type(element) is bytes:
         return element
-    if isinstance(element, str):  # NumPy's strings are buffers too, of UTF-32.
-        raise TypeError(f"{what} is bytes-like, not text; encode it")
-    try:
-        return memoryview(element).tobytes()
-    except TypeError:
-        raise TypeError(f"{what} is bytes-like, not {type(element).__name__}") from None
+    if not _is_buffer(element):
+        hint = "; encode it" if isinstance(element, str) else ""
+        raise TypeError(f"{what} is bytes-like, not {type(element).__name__}{hint}")
+    return _view(element).tobytes()
 
 
 def as_multiplicity(value: int) -> int:
@@ -44,14 +69,14 @@ def as_multiplicities(values: Iterable[int]) -> NDArray[np.int64]:
 
 def chunks(elements: Iterable[Element]) -> Iterator[list[bytes]]:
     """Lists of bounded size."""
-    if isinstance(elements, str | bytes | bytearray | memoryview):
+    if isinstance(elements, Mapping):
+        raise TypeError("a mapping would lose its counts: give its keys() and its values()")
+    of_objects = isinstance(elements, np.ndarray) and elements.dtype.hasobject
+    if isinstance(elements, str) or (_is_buffer(elements) and not of_objects):
         raise TypeError(
             f"expected an iterable of elements, not one {type(elements).__name__}; "
             "a buffer of several elements needs element_size"
         )
-    if isinstance(elements, np.ndarray) and not elements.dtype.hasobject:
-        # Its items would lose their trailing zero bytes, or count as UTF-32.
-        raise TypeError("an array is a buffer: give element_size, or a list of its items as bytes")
     if not isinstance(elements, list | tuple):
         yield from _copied(elements)
         return
@@ -108,9 +133,7 @@ def packed(source: object, element_size: int | None) -> Packed | None:
     element_size = operator.index(element_size)
     if element_size < 1:
         raise ValueError("an element of a buffer has at least 1 byte")
-    view = memoryview(source)  # type: ignore[arg-type]
-    if isinstance(source, np.ndarray) and source.dtype.hasobject:
-        raise TypeError("an array of objects holds their addresses, not their bytes")
+    view = _view(source)
     data = np.frombuffer(view if view.c_contiguous and view.nbytes else view.tobytes(), np.uint8)
     count, extra = divmod(data.size, element_size)
     if extra:

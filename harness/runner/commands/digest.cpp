@@ -94,7 +94,14 @@ void run(Job job) {
     Host &host = Host::start(Pages::transparent);
     Set set(registry.recipe(job.request), host, job.reading.batch);
     prepare(job, set, host);
-    for (size_t i = 0; i < states.size(); ++i) merge_state(set, job.states[i], states[i]);
+    const Saved *replaced = nullptr;
+    for (size_t i = 0; i < states.size(); ++i) {
+        merge_state(set, job.states[i], states[i]);
+        std::error_code absent;
+        if (job.save && std::filesystem::equivalent(job.states[i].path, *job.save, absent)) {
+            replaced = &states[i];
+        }
+    }
     const size_t empty = read_into(set, job.reading);
 
     const Bytes digest = set.call("digest");
@@ -107,7 +114,7 @@ void run(Job job) {
                      Framing{job.reading.separator}.record(), empty == 1 ? " was" : "s were");
     }
     // Last, so that after any error the old state stands and the command can be repeated.
-    if (job.save) write_state(*job.save, set.save());
+    if (job.save) write_state(*job.save, set.save(), replaced);
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "core/errors.hpp"
 #include "core/state.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -28,7 +29,7 @@ void beat() {
 } // namespace
 
 void reserve_output() {
-    output = dup(STDOUT_FILENO);
+    output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 

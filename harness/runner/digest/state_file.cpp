@@ -3,6 +3,7 @@
 #include "core/errors.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -80,9 +81,17 @@ void require_state_target(const std::string &path) {
     }
 }
 
-void write_state(const std::string &path, const Saved &saved) {
+void write_state(const std::string &path, const Saved &saved, const Saved *before) {
     const Bytes bytes = saved.bytes();
     const fs::path target = real_path(path);
+    const File folder(std::fopen(target.parent_path().c_str(), "re"));
+    if (before != nullptr) {
+        if (folder) flock(fileno(folder.get()), LOCK_EX);
+        if (read_while_state(path) != before->bytes()) {
+            throw Failure(path +
+                          " was changed by another process, so nothing was saved: run again");
+        }
+    }
     std::string draft = target.parent_path() / ".msetbench-XXXXXX";
     const int descriptor = mkstemp(draft.data());
     if (descriptor < 0) throw Failure(cannot("write", path));
@@ -98,10 +107,7 @@ void write_state(const std::string &path, const Saved &saved) {
         throw Failure(cannot("write", path) + "; the state is in " + draft);
     }
     // The new name lasts through a power cut only once its folder is on the disk too.
-    if (const int folder = open(target.parent_path().c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
+    if (folder) fsync(fileno(folder.get()));
 }
 
 } // namespace msb
