@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -87,9 +86,9 @@ def _number(text: str, mark: str | None) -> float:
     for each in mark or ".,":
         if _FORMS[each].fullmatch(text) and re.match(r"[.,]?\d", text):
             value = float(text.replace(",."[".,".index(each)], "").replace(",", "."))
-            if 0 < value < math.inf:
+            if 1e-30 < value < 1e30:
                 return value
-    raise ValueError(f"the value {text!r:.60} is not a positive number")
+    raise ValueError(f"the value {text!r:.60} is not a positive number from 1e-30 to 1e30")
 
 
 def _size(text: str) -> str:

@@ -1,6 +1,7 @@
 """What an unfinished run keeps of each case, and how another process takes it up."""
 
-from collections.abc import Mapping
+import zlib
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -32,11 +33,20 @@ def progress_of(outcome: Outcome) -> Json:
     }
 
 
+def checksums(cases: Sequence[Case]) -> dict[str, int]:
+    """Of the cases' plugins, which can be rebuilt without a new version or commit."""
+    plugins = {case.impl.plugin for case in cases}
+    return {path.name: zlib.crc32(path.read_bytes()) for path in sorted(plugins)}
+
+
 def require_same_setting(folder: Path, then: Json, now: Json) -> None:
     """Rounds from two machines, or of two builds, must not meet in one figure."""
     for name, value in identity(now).items():
         if (old := identity(then)[name]) != value:
             raise UsageError(f"{folder} was measured with another {name}: {old}, and now {value}")
+    for name, checksum in now["plugin_checksums"].items():
+        if then.get("plugin_checksums", {}).get(name) != checksum:
+            raise UsageError(f"{folder} was measured with another build of {name}")
 
 
 def _outcome(row: Json, catalog: Catalog, method: Mapping[str, object]) -> Outcome:

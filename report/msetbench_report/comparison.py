@@ -10,6 +10,7 @@ from msetbench_report.facts import identity, machine_facts
 from msetbench_report.reader import Run
 
 SLOWER, FASTER, SAME, UNCLEAR = "slower", "faster", "same", "unclear"
+WORST_NOISE = 2
 
 
 def verdict(ratio: Cell, effect: float) -> str:
@@ -44,6 +45,9 @@ class Pair:
         return " · ".join(filter(None, parts))
 
     def is_slower_by(self, share: float) -> bool:
+        """Without an interval, only by more than a shared core could explain."""
+        if self.time.bounds is None:
+            return bool(self.after["ns"] > WORST_NOISE * (1 + share) * self.before["ns"])
         return verdict(self.time, share) == SLOWER
 
 
@@ -91,8 +95,20 @@ class Comparison:
     def newly_failed(self) -> list[str]:
         """A row without an implementation is a whole plugin that did not load."""
         worked = _measured(self.base)
+        schemes = {row["scheme"] for row in self.other.rows}
+        lost_plugin = any(row["scheme"] not in schemes for row in worked.values())
         failed = [row for row in self.other.rows if row["status"] == "failed"]
-        return [row["case_id"] for row in failed if row["case_id"] in worked or not row["impl"]]
+        return [
+            r["case_id"]
+            for r in failed
+            if r["case_id"] in worked or (lost_plugin and not r["impl"])
+        ]
+
+    @property
+    def other_is_partial(self) -> bool:
+        """It lacks cases of the baseline because it stopped, or because shards are missing."""
+        context = self.other.context
+        return bool(self.unmatched[0] and (context.get("lacks_shards") or not context["complete"]))
 
     @cached_property
     def unmatched(self) -> tuple[int, int]:
@@ -144,6 +160,8 @@ class Comparison:
         for letter, run in zip("AB", (self.base, self.other), strict=True):
             if not run.context["complete"]:
                 found.append(f"run {letter} did not finish")
+            if run.context.get("lacks_shards"):
+                found.append(f"run {letter} lacks some of its shards")
             if shared := sum(wording.SHARED in row["reason"] for row in run.rows):
                 found.append(f"{wording.SHARED} in rounds of {shared} cases of run {letter}")
         if thin := sum(each.time.bounds is None for each in self.pairs):

@@ -12,9 +12,10 @@ from msetbench_report.recommendation import Candidate, Recommendation, recommend
 
 MEMBERSHIP = frozenset({"membership"})
 QUESTIONS = {
-    "The fastest multiset hash, in batches,": Needs(),
+    "For any multiplicities, the fastest multiset hash in batches": Needs(),
     "One element at a time, it": Needs(mix={"add": 1}),
     "In constant time, it": Needs(features=frozenset({"constant-time"})),
+    "For plain sets, where more schemes qualify, it": Needs(max_multiplicity=1),
     "The fastest accumulator to verify": Needs(features=MEMBERSHIP),
     "If an adversary may choose the members, it": Needs(features=MEMBERSHIP | {"collision-free"}),
 }
@@ -44,7 +45,8 @@ def _answer(question: str, found: Recommendation) -> str:
         return text
     if not rival.cost.overlaps(first.cost):
         times = wording.number((rival.cost.value or 0) / cost)
-        return f"{text} The best of another family, {_named(rival)}, takes {times} times as long."
+        text += f" The best that qualifies from another family, {_named(rival)},"
+        return f"{text} takes {times} times as long."
     return f"{text} The intervals do not tell it from {_named(rival)}."
 
 
@@ -97,8 +99,8 @@ def _frontier(found: Recommendation, title: str, size: str, parts: list[str]) ->
     sizes = f", n = {found.needs.set_size:,}" if found.needs.set_size else ""
     caption = (
         f"{', '.join(found.needs.shares)} on {found.needs.element_bytes} B{sizes}, for the schemes "
-        "that reach the 128-bit class and are fit for use. The steps join those that no other "
-        "beats in both cost and size."
+        "that reach the 128-bit class and are fit for use on sets. The steps join those that no "
+        "other beats in both cost and size."
     )
     return plots.frontier(rows, plots.Scale("size", f"{size} in bytes"), title, caption)
 

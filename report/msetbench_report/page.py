@@ -117,7 +117,7 @@ def _measured_size(run: Run, scheme: Json, column: str) -> str:
 
 def _suites_own(run: Run) -> list[Table | Plot]:
     judged = verdicts.judge_all(run)
-    claims = [verdicts.table(judged)] if judged else []
+    claims = [verdicts.table(run, judged)] if judged else []
     return [*claims, *paper_tables.lay_out(run), *exhibits.lay_out(run)]
 
 

@@ -1,8 +1,8 @@
 """How a suite ties its rows to a paper's figures and claims (docs/reproducing.md)."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import PositiveFloat, model_validator
+from pydantic import Field, PositiveFloat, model_validator
 
 from msetbench_report.exhibit_spec import Spec, Value, Where
 
@@ -16,7 +16,7 @@ class Figure(Spec):
     operation: str = ""
     bytes: str = ""
     """A size, `long` for the marginal cost, or nothing."""
-    value: PositiveFloat
+    value: Annotated[float, Field(gt=1e-30, lt=1e30)]
     unit: str
 
 

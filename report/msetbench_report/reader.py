@@ -13,6 +13,7 @@ from msetbench_report.facts import identity, machine_facts
 from msetbench_report.paper_spec import Figure, Paper
 
 NEWEST_FORMAT = 1
+SIZES = ("element_bytes", "batch_size", "set_size", "threads")
 
 
 class _Record(BaseModel):
@@ -89,6 +90,7 @@ class _Scheme(_Record):
     public_bytes: int
     properties: dict[str, str]
     impls: list[str]
+    capabilities: list[str]
     implementations: dict[str, _Implementation]
 
 
@@ -116,7 +118,12 @@ class _Method(_Record):
     huge_pages: str
 
 
+class _Timer(_Record):
+    issue_rate: float = 0
+
+
 class _Context(_Record):
+    timer: _Timer
     date: str
     complete: bool
     suite: _Suite
@@ -162,6 +169,8 @@ def _row(entry: Json, schemes: Json) -> Json:
     measured = row["status"] in ("ok", "unconverged")
     if any((row[name] is None) == measured for name in ("ns", "ticks", "cycles")):
         raise ValueError(f"the figures of {row['case_id']} do not fit its status")
+    if measured and any((row[name] or 0) < 0 or row[name] is None for name in SIZES):
+        raise ValueError(f"{row['case_id']} lacks a size")
     if measured and row["scheme"] not in schemes:
         raise ValueError(f"the scheme {row['scheme']} is not described")
     return row

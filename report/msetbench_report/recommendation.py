@@ -12,12 +12,7 @@ from msetbench_report.scaling import scale
 from msetbench_report.tables import Table, shown, words
 
 UNMEASURED = "this run did not measure"
-# For a size that depends on the set: the operation that shows it, if only one does, and the column.
-SIZE_COLUMNS = {
-    "digest": (None, "digest_bytes"),
-    "state": ("save", "output_bytes"),
-    "witness": ("verify", "extra_bytes"),
-}
+WITHOUT_ELEMENTS = ("merge", "subtract", "digest", "save", "load", "decode")
 
 
 @dataclass(frozen=True)
@@ -101,31 +96,43 @@ def _with_sizes(needs: Needs, rows: Sequence[Json]) -> Needs:
     return replace(needs, element_bytes=length, set_size=count)
 
 
-def _size(scheme: Json, rows: Sequence[Json], name: str, needs: Needs) -> int | None:
-    if stated := scheme[f"{name}_bytes"]:
-        return int(stated)
-    operation, column = SIZE_COLUMNS[name]
-    showing = [
-        row
-        for row in rows
-        if row[column] is not None and row["operation"] == (operation or row["operation"])
-        # An operation that changes the set ends with another size.
-        if row["operation"] not in ("add", "remove")
+def _measured_size(rows: Sequence[Json], column: str, needs: Needs) -> int | None:
+    showing = [row for row in rows if row[column] is not None]
+    scaled = scale(showing, column, None, needs.set_size) if showing else None
+    return round(scaled.row[column] * scaled.factor) if scaled else None
+
+
+def _of(rows: Sequence[Json], operation: str) -> list[Json]:
+    return [row for row in rows if row["operation"] == operation]
+
+
+def _sizes(scheme: Json, rows: Sequence[Json], needs: Needs) -> dict[str, int | None]:
+    """As the scheme states them or, where they depend on the set, as the run found them."""
+    # An operation that changes the set ends with another size.
+    steady = [row for row in rows if row["operation"] not in ("add", "remove")]
+    witnesses = [
+        scheme["witness_bytes"] or _measured_size(_of(rows, "verify"), "extra_bytes", needs)
     ]
-    if not showing:
-        return None
-    scaled = scale(showing, column, needs.element_bytes or 0, needs.set_size)
-    return round(scaled.row[column] * scaled.factor) if scaled.known else None
+    if "non-membership" in needs.features or any("absent" in each for each in needs.shares):
+        witnesses.append(_measured_size(_of(rows, "verify-absent"), "extra_bytes", needs))
+    return {
+        "digest": scheme["digest_bytes"] or _measured_size(steady, "digest_bytes", needs),
+        "state": scheme["state_bytes"] or _measured_size(_of(rows, "save"), "output_bytes", needs),
+        "witness": None if None in witnesses else max(each or 0 for each in witnesses),
+    }
 
 
 def _cost(rows: Sequence[Json], needs: Needs) -> tuple[Cell, str] | None:
-    """Of one implementation, or None if it lacks an operation of the mix."""
+    """Of one implementation, or None if the rows do not cover the mix at these sizes."""
     value, low, high, bases = 0.0, 0.0, 0.0, []
     bounded = True
     for operation, share in needs.shares.items():
-        if not (own := [row for row in rows if row["operation"] == operation]):
+        length = None if operation in WITHOUT_ELEMENTS else needs.element_bytes
+        # Each of these hashes one element, as the operation does.
+        like = "verify" if needs.kind == "accumulator" else operation.replace("remove", "add")
+        own = _of(rows, operation)
+        if not own or not (scaled := scale(own, "ns", length, needs.set_size, _of(rows, like))):
             return None
-        scaled = scale(own, "ns", needs.element_bytes or 0, needs.set_size)
         row, weight = scaled.row, share * scaled.factor
         # The measured interval says nothing of the error of scaling.
         bounded &= row["ci_low_ns"] is not None and not scaled.basis
@@ -139,7 +146,7 @@ def _cost(rows: Sequence[Json], needs: Needs) -> tuple[Cell, str] | None:
 
 def _candidate(scheme: Json, rows: Sequence[Json], needs: Needs) -> Candidate | str:
     """The scheme's cheapest implementation, or why there is none."""
-    sizes = {name: _size(scheme, rows, name, needs) for name in SIZE_COLUMNS}
+    sizes = _sizes(scheme, rows, needs)
     options = []
     for impl, facts in scheme["implementations"].items():
         wanted = facts["constant_time"] or "constant-time" not in needs.features
@@ -151,9 +158,8 @@ def _candidate(scheme: Json, rows: Sequence[Json], needs: Needs) -> Candidate | 
         if size > most:
             return f"its {name} has {size:,} bytes"
     if not options:
-        return f"{UNMEASURED} its {' and '.join(needs.shares)}"
-    # A figure for other sizes than those asked for must not win against one for the right ones.
-    return min(options, key=lambda each: ("only measured" in each.basis, each.cost.value or 0))
+        return f"{UNMEASURED} its {' and '.join(needs.shares)} at these sizes"
+    return min(options, key=lambda each: each.cost.value or 0)
 
 
 def recommend(run: Run, needs: Needs, schemes: Mapping[str, Json]) -> Recommendation:

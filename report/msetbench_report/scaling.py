@@ -21,8 +21,6 @@ class Scaled:
     factor: float
     basis: str
     """Empty if the row has the sizes that were asked for."""
-    known: bool
-    """False if a size differs, and the rows do not show what that does."""
 
 
 def _distance(a: int, b: int) -> float:
@@ -38,15 +36,14 @@ def _pairs(rows: Sequence[Json], varied: str, fixed: str) -> list[tuple[Json, Js
     ]
 
 
-def _by_length(rows: Sequence[Json], column: str, start: int, wanted: int) -> float | None:
-    """Along the line through the two nearest lengths, since hashing is linear in them."""
+def _cost_of_length(rows: Sequence[Json], start: int, wanted: int) -> float | None:
+    """What the other length adds, along the line through the two nearest, as hashing is linear."""
     if not (pairs := _pairs(rows, "element_bytes", "set_size")):
         return None
     a, b = min(pairs, key=lambda pair: sum(_distance(e["element_bytes"], wanted) for e in pair))
-    slope = max(b[column] - a[column], 0) / (b["element_bytes"] - a["element_bytes"])
+    slope = max(b["ns"] - a["ns"], 0) / (b["element_bytes"] - a["element_bytes"])
     # Hashes work in blocks, so nothing below the shorter length is assumed to be cheaper.
-    then, now = (a[column] + slope * max(size - a["element_bytes"], 0) for size in (start, wanted))
-    return float(now / then) if then else 1.0
+    return float(slope * (max(wanted, a["element_bytes"]) - max(start, a["element_bytes"])))
 
 
 def _law(rows: Sequence[Json], column: str) -> str | None:
@@ -63,25 +60,38 @@ def _law(rows: Sequence[Json], column: str) -> str | None:
     )
 
 
-def scale(rows: Sequence[Json], column: str, element_bytes: int, set_size: int | None) -> Scaled:
-    """`rows` are of one operation of one implementation. None means that the set plays no part."""
+def scale(
+    rows: Sequence[Json],
+    column: str,
+    element_bytes: int | None,
+    set_size: int | None,
+    like: Sequence[Json] = (),
+) -> Scaled | None:
+    """None if a size differs from the rows', and they do not show what that does.
+
+    `rows` are of one operation of one implementation, and `like` of another that hashes as much. A
+    size of None plays no part.
+    """
     row = min(
         rows,
         key=lambda each: (
             _distance(each["set_size"], set_size or 0),
-            _distance(each["element_bytes"], element_bytes),
+            _distance(each["element_bytes"], element_bytes or 0),
         ),
     )
-    factor, parts, known = 1.0, [], True
-    if column == "ns" and row["element_bytes"] not in (0, element_bytes):
-        by_length = _by_length(rows, column, row["element_bytes"], element_bytes)
-        factor, known = by_length or 1.0, by_length is not None
-        parts.append(f"{'scaled from' if known else 'only measured at'} {row['element_bytes']:,} B")
+    factor, parts = 1.0, []
+    if element_bytes is not None and row["element_bytes"] not in (0, element_bytes):
+        own = _pairs(rows, "element_bytes", "set_size")
+        further = _cost_of_length(rows if own else like, row["element_bytes"], element_bytes)
+        if further is None:
+            return None
+        # A whole set's hashing was measured at one set size, and is a share of the cost there.
+        base = row if not own or own[0][0]["set_size"] == row["set_size"] else own[0][0]
+        factor = 1 + further / base["ns"]
+        parts.append(f"scaled from {row['element_bytes']:,} B")
     if set_size and row["set_size"] not in (0, set_size):
-        if law := _law(rows, column):
-            factor *= LAWS[law](set_size) / LAWS[law](row["set_size"])
-            parts.append(f"scaled from n = {row['set_size']:,} as {law}")
-        else:
-            known = False
-            parts.append(f"only measured at n = {row['set_size']:,}")
-    return Scaled(row, factor, ", ".join(parts), known)
+        if (law := _law(rows, column)) is None:
+            return None
+        factor *= LAWS[law](set_size) / LAWS[law](row["set_size"])
+        parts.append(f"scaled from n = {row['set_size']:,} as {law}")
+    return Scaled(row, factor, ", ".join(parts))

@@ -56,6 +56,7 @@ def _joined(shards: Sequence[Run]) -> Run:
         )
     context = first.context | {
         "schemes": schemes,
+        "lacks_shards": len(shards) < count,
         "complete": all(each.context["complete"] for each in shards),
         "warnings": [{"text": said, "fix": ""}, *warnings.values()],
     }

@@ -11,6 +11,7 @@ from msetbench_report.reader import Run
 from msetbench_report.tables import Table, figure, words
 
 HOLDS, FAILS, OPEN = "holds", "does not hold", "cannot tell"
+LEAST_ROUNDS = 8
 
 # The factor by which a claim may be missed, on another CPU than the paper's, without being refuted.
 # Cycle counts move with the core, and ratios less so. These are judgements, not measurements. Sizes
@@ -27,7 +28,8 @@ class Verdict:
     def to_json(self) -> Json:
         low, high = self.cell.span or (None, None)
         found = {"value": self.cell.value, "unit": self.cell.unit, "low": low, "high": high}
-        return {"verdict": self.word, "reason": self.reason} | found
+        marks = {"unconverged": self.cell.note == "unconverged"}
+        return {"verdict": self.word, "reason": self.reason} | found | marks
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,13 @@ class Judged:
         return claim | self.own.to_json() | today
 
 
-def judge(claim: Claim, cell: Cell) -> Verdict:
+def judge(claim: Claim, cell: Cell, rounds: int = LEAST_ROUNDS) -> Verdict:
     if cell.value is None:
         return Verdict(OPEN, f"no figure: {cell.note}", cell)
     if cell.span is None:
         return Verdict(OPEN, "too few samples for an interval", cell)
+    if cell.bounds and rounds < LEAST_ROUNDS:
+        return Verdict(OPEN, f"an interval from under {LEAST_ROUNDS} rounds is not a 99% one", cell)
     low, high = cell.span
     least, most = claim.at_least or 0, claim.at_most or math.inf
     if claim.kind == "ordering":
@@ -71,7 +75,8 @@ def judge_all(run: Run) -> list[Judged]:
     judged = []
     for claim in paper.claim:
         unit = claim.value or ("cycles" if claim.kind == "rate" else "ns")
-        own, best = (judge(claim, measure(run, paper, claim, unit, best=b)) for b in (False, True))
+        cells = (measure(run, paper, claim, unit, best=best) for best in (False, True))
+        own, best = (judge(claim, each, run.context["method"]["rounds"]) for each in cells)
         judged.append(Judged(claim, own, best))
     return judged
 
@@ -90,10 +95,10 @@ def _found(cell: Cell) -> str:
     if cell.value is None:
         return ""
     ends = " to ".join(map(wording.number, cell.bounds or ()))
-    return f"{figure(cell)} ({ends})" if ends else figure(cell)
+    return figure(cell) + (f" ({ends})" if ends else "") + (" *" if cell.note else "")
 
 
-def table(judged: list[Judged]) -> Table:
+def table(run: Run, judged: list[Judged]) -> Table:
     rows = []
     for each in judged:
         own, best = each.own, each.best
@@ -111,4 +116,8 @@ def table(judged: list[Judged]) -> Table:
         f"{CPU_ALLOWANCE['ratio']:g} times and a rate by over {CPU_ALLOWANCE['rate']:g} times to "
         "be refuted, since this CPU is not the paper's. An ordering is judged for this CPU."
     )
+    if any(verdict.cell.note for each in judged for verdict in (each.own, each.best)):
+        caption += " A * marks a case that missed its precision, or had a shared core."
+    if run.cycles_label != "cycles":
+        caption += " Cycles are estimated."
     return Table("The paper's claims", caption, "Claim", [*map(words, heads)], rows)

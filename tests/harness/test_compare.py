@@ -78,6 +78,17 @@ def test_only_a_sure_regression_fails(runs):
     assert "muhash-3072" in done.stderr
 
 
+def test_no_regression_hides_behind_missing_rounds_or_shards(runs):
+    options = ["--no-report", "--fail-above", 10]
+    made_up(runs / "crawls", "quick", lambda _: 100_000, rounds=2)
+    msetbench("compare", runs / "a", runs / "crawls", *options, status=1)
+    made_up(
+        runs / "part", "deployed", lambda _: 100, edit=lambda c: c["suite"].update(shard=[1, 2])
+    )
+    assert "lacks shards" in refusal("compare", runs / "a", runs / "part", *options)
+    msetbench("compare", runs / "part", runs / "part", *options)
+
+
 def test_a_case_that_now_fails_is_a_regression(runs):
     made_up(runs / "b", "quick", lambda case: None if case.impl.scheme == "adhash-4096" else 100)
     done = msetbench("compare", runs / "a", runs / "b", "--no-report", "--fail-above", 5, status=1)
@@ -124,7 +135,7 @@ def test_the_first_format_compares():
 
 
 def test_what_cannot_be_compared_is_refused(runs):
-    made_up(runs / "thin", "quick", lambda _: 500, rounds=1)
+    made_up(runs / "thin", "quick", lambda _: 150, rounds=1)
     assert "no case has rounds enough" in refusal(
         "compare", runs / "a", runs / "thin", "--fail-above", 5
     )

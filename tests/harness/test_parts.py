@@ -73,6 +73,10 @@ def test_a_resumed_run_keeps_its_rounds_and_adds_the_rest(tmp_path):
     assert "damaged" in refusal("run", "--resume", out, "--plugin", plugin)
 
     (out / "results.json").write_text(stored)
+    built = plugin.read_bytes()
+    plugin.write_bytes(built + b"\0")
+    assert "another build of" in refusal("run", "--resume", out, "--plugin", plugin)
+    plugin.write_bytes(built)
     msetbench("run", "--resume", out, "--plugin", plugin, "--no-report")
     assert [row["case_id"] for row in rows_in(out)] == names
     assert all(row["ns"] and "stopped" not in row["reason"] for row in rows_in(out))

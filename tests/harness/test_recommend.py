@@ -30,6 +30,8 @@ def sizes(case):
     n = case.set_size
     if case.impl.scheme == "merkle-sha256":
         return {"digest_bytes": 32, "extra_bytes": round(33 * math.log2(n + 1))}
+    if case.impl.scheme.startswith("rsa") and case.operation.name == "verify-absent":
+        return {"extra_bytes": 419}
     return {"digest_bytes": 23 * n, "extra_bytes": 0} if n else {}
 
 
@@ -108,10 +110,25 @@ def test_costs_and_sizes_scale_by_what_was_measured(run):
     )
 
 
+def test_a_limit_covers_the_witness_of_absence(run):
+    found = ask(run, features={"non-membership"}, most_bytes={"witness": 400})
+    assert found.excluded["rsa-3072-sha3-prime"] == "its witness has 419 bytes"
+
+
+def test_a_cost_at_another_size_is_not_passed_off(run, tmp_path):
+    one_size = made_up(tmp_path / "run", "quick", cost)
+    assert not ask(one_size, element_bytes=10**6).ranking
+    first = ask(run, element_bytes=1024, mix={"remove": 1}).ranking[0]
+    assert (first.cost.value, first.basis) == (pytest.approx(8), "scaled from 32 B")
+
+
 def test_the_report_opens_with_the_same_choice(run):
     first, *rest = findings.sentences(run)
-    assert first.startswith("The fastest multiset hash, in batches, is ecmh-gls254 (")
+    assert first.startswith(
+        "For any multiplicities, the fastest multiset hash in batches is ecmh-gls254 ("
+    )
     assert "takes 25.0 times as long" in first
+    assert any("adhash-4096 [sets-only]" in each for each in rest)
     assert any("bloom-128-shake128 [not-collision-free]" in each for each in rest)
 
 

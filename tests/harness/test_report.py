@@ -94,7 +94,10 @@ def first_row(document):
     [
         (lambda d: d["context"].update(format_version=2), "needs a newer msetbench"),
         (lambda d: d["context"].pop("format_version"), "not a results file"),
-        (lambda d: d["context"].pop("timer"), "'timer' is missing"),
+        (lambda d: d["context"].pop("timer"), "timer: field required"),
+        (lambda d: d["context"]["timer"].update(issue_rate=None), "issue_rate"),
+        (lambda d: d["context"]["schemes"]["sha256"].pop("capabilities"), "capabilities"),
+        (lambda d: first_row(d).update(set_size=None), "lacks a size"),
         (lambda d: d.pop("benchmarks"), "'benchmarks' is missing"),
         (lambda d: first_row(d).update(ns="fast"), "ns: input should be a valid number"),
         (lambda d: first_row(d).update(ns=None), "do not fit its status"),

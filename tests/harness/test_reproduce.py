@@ -41,6 +41,7 @@ def test_a_size_gets_no_allowance_and_a_cost_without_an_interval_no_verdict():
     claim = Claim(text="", source="", **RATE)
     assert verdicts.judge(claim, Cell(101, "digest_bits")).word == "does not hold"
     assert verdicts.judge(claim, Cell(1, "cycles", note="unconverged")).word == "cannot tell"
+    assert verdicts.judge(claim, Cell(1, "cycles", (1, 2)), rounds=7).word == "cannot tell"
 
 
 @pytest.mark.parametrize("quick", [False, True])

@@ -11,13 +11,13 @@ from msetbench_report.comparison import Comparison
 
 
 def _regressions(comparison: Comparison, percent: float) -> list[str]:
-    timed = [each for each in comparison.pairs if each.time.bounds]
-    if not timed and not comparison.newly_failed:
-        raise UsageError(
-            f"--fail-above cannot judge {comparison.other.path}: no case has rounds enough for an "
-            "interval"
-        )
-    slower = [each.name for each in timed if each.is_slower_by(percent / 100)]
+    slower = [each.name for each in comparison.pairs if each.is_slower_by(percent / 100)]
+    if not slower and not comparison.newly_failed:
+        cannot = f"--fail-above cannot judge {comparison.other.path}"
+        if not any(each.time.bounds for each in comparison.pairs):
+            raise UsageError(f"{cannot}: no case has rounds enough for an interval")
+        if comparison.other_is_partial:
+            raise UsageError(f"{cannot}: it did not finish, or lacks shards")
     return [f"{name} is over {percent:g}% slower" for name in slower] + [
         f"{name} now fails" for name in comparison.newly_failed
     ]

@@ -67,7 +67,7 @@ def reproduce(request: Request, stored: Path | None, *, as_json: bool) -> int:
     else:
         print_paragraph(f"{paper.citation} {paper.note}")
         print()
-        for table in (*paper_tables.lay_out(run), verdicts.table(judged)):
+        for table in (*paper_tables.lay_out(run), verdicts.table(run, judged)):
             print_laid_out(table)
 
     # The plotting libraries take seconds to load, which bad input should not wait for.

@@ -53,6 +53,7 @@ class Run:
     @classmethod
     def begin(cls, request: Request) -> "Run":
         campaign = Campaign.begin(request, "quick")
+        campaign.context["plugin_checksums"] = resuming.checksums(campaign.cases)
         run = cls(campaign, [Outcome(case) for case in campaign.cases])
         folder = request.out or store.new_folder(campaign.name)
         run.store = store.Store(folder, run.expected_bytes())
@@ -74,9 +75,11 @@ class Run:
         outcomes = resuming.restore(stored, found)
         method = Measure.model_validate(stored.context["method"])
         now = machine.survey(method.fence, method.huge_pages, cpu) | {"libraries": found.libraries}
+        cases = [each.case for each in outcomes]
+        now["plugin_checksums"] = resuming.checksums(cases)
         resuming.require_same_setting(folder, stored.context, now)
         context = stored.context | {"machine": now["machine"]}
-        run = cls(Campaign(method, found, [each.case for each in outcomes], context), outcomes)
+        run = cls(Campaign(method, found, cases, context), outcomes)
         run.store = store.Store(folder, run.expected_bytes(), claim=None)
         return run
 

@@ -44,7 +44,12 @@ class CallWorkload final : public Workload {
         evidence.sizes["inputs"] = feed_.steps() * feed_.width();
         evidence.sizes["output_bytes"] = outputs.front().size();
         if (uses_set(operation_)) evidence.sizes["digest_bytes"] = digest.size();
-        if (!inputs.extras.empty()) evidence.sizes["extra_bytes"] = inputs.extras.front().size;
+        for (size_t step = 0; step < feed_.steps(); ++step) {
+            for (const msb_bytes &extra : feed_.inputs(step).extras) {
+                auto &largest = evidence.sizes["extra_bytes"];
+                largest = std::max(largest, extra.size);
+            }
+        }
         return evidence;
     }
 
