@@ -32,7 +32,7 @@ def section(run: Run) -> str:
         {
             each.scheme["id"]: each
             for each in recommend(
-                run, Needs(max_multiplicity=1, mix={name: 1}), run.schemes
+                run, Needs(max_multiplicity=1, element_bytes=32, mix={name: 1}), run.schemes
             ).ranking
         }
         for name in ("add-batch", "add")
@@ -48,11 +48,11 @@ def section(run: Run) -> str:
         sizes = f"{scheme['security_bits']:g}", f"{scheme['state_bytes']:,}"
         lines.append(f"| `{name}`{marks} | {' | '.join((*sizes, *times))} |")
     machine = run.context["machine"]
-    vectors = "AVX-512" if "avx512f" in machine["features"] else "no AVX-512"
+    vectors = "AVX-512" if "avx512f" in machine["features"] else "AVX2"
     method = (
         "Median time to add a 32-byte element, hashing included, in the "
-        f"[reference run](results/README.md) on one core of an {machine['cpu']} "
-        f"({machine['cpu_signature']}; {vectors}; hypervisor {machine['hypervisor']})."
+        f"[reference run](results/README.md) on one core of an {machine['cpu']} with {vectors}. "
+        "[ECMH's speed](docs/schemes/ecmh-speed.md) has more."
     )
     plot = f"![Time for an element against the size of the state]({PLOT})"
     return "\n".join([textwrap.fill(method, 100), "", *lines, "", plot, ""])

@@ -14,6 +14,8 @@ class Cell:
     note: str = ""
     """Why there is no value, or `unconverged`."""
     flags: tuple[str, ...] = ()
+    stated: bool = False
+    """It was given, and belongs to no scheme of the run."""
 
     @property
     def span(self) -> tuple[float, float] | None:

@@ -34,7 +34,8 @@ def _answer(question: str, found: Recommendation) -> str:
     first, *others = found.ranking
     scheme, cost = first.scheme, first.cost.value or 0
     text = f"{question} is {_named(first)}: {wording.duration(cost)}"
-    text += " an element" if scheme["kind"] == "multiset-hash" else " a call"
+    text += f" for an element of {found.needs.element_bytes or 0:,} bytes"
+    text += f" in a set of {found.needs.set_size:,}" if found.needs.set_size else ""
     text += f" ({first.basis})" if first.basis else ""
     text += f", with {scheme['security_bits']:g} bits of security."
     stem = scheme["family"].split("-")[0]
@@ -75,7 +76,7 @@ def sentences(run: Run) -> Iterator[str]:
     if any(found.ranking for _, found in answers):
         yield (
             "These choices are among the schemes of this run that reach the 128-bit class and are "
-            "fit for use. `msetbench recommend` takes your own needs, and gives the caveats."
+            "fit for use. The command recommend takes your own needs, and gives the caveats."
         )
     if broken := [name for name, each in run.schemes.items() if "broken" in each["flags"]]:
         yield f"Broken, however fast: {_listed(broken)}."

@@ -51,9 +51,9 @@ def _counterpart(paper: Paper, figure: Figure) -> Quantity:
 
 
 def _entry(run: Run, paper: Paper, figure: Figure, *, compared: bool) -> Entry:
-    stated = Cell(figure.value, f"stated {figure.unit}")
+    stated = Cell(figure.value, f"stated {figure.unit}", stated=True)
     if figure.unit in NANOSECONDS:
-        stated = Cell(figure.value * NANOSECONDS[figure.unit], "ns")
+        stated = Cell(figure.value * NANOSECONDS[figure.unit], "ns", stated=True)
     cells = {PUBLISHED: stated}
     row = _counterpart(paper, figure)
     unit, convert = UNITS.get(figure.unit, (None, None))

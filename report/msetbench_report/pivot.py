@@ -106,7 +106,9 @@ def pivot(run: Run, exhibit: Exhibit) -> dict[str, Column]:
     for series in exhibit.series:
         if series.figures is not None:
             unit = "ratio" if series.factors else series.value or exhibit.value
-            columns[series.label] = {key: Cell(value, unit) for key, value in series.figures}
+            columns[series.label] = {
+                key: Cell(value, unit, stated=True) for key, value in series.figures
+            }
         elif series.ratio is not None:
             top, bottom = (columns.get(label, {}) for label in series.ratio)
             columns[series.label] = {k: ratio(top[k], bottom[k]) for k in top if k in bottom}

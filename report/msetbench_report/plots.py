@@ -216,6 +216,8 @@ def frontier(rows: pd.DataFrame, x: Scale, title: str, caption: str) -> Plot:
         across, down = list(best[x.column]), list(best["ns"])
         steps = [across[0], *across, right], [top, *down, down[-1]]
         axes.step(*steps, where="post", color="#555555", linestyle="--", linewidth=1, zorder=1)
-        for label, *point in zip(best["label"], across, down, strict=True):
-            axes.annotate(label, (point[0], point[1]), (4, -13), textcoords="offset points")
+        for i, (label, *point) in enumerate(zip(best["label"], across, down, strict=True)):
+            # Neighbours on the frontier can lie on top of each other.
+            offset = (8, 5) if i % 2 else (4, -13)
+            axes.annotate(label, (point[0], point[1]), offset, textcoords="offset points")
     return plot

@@ -41,6 +41,7 @@ class Candidate:
             "ci_low_ns": low,
             "ci_high_ns": high,
             "basis": self.basis or "measured",
+            "unconverged": bool(self.cost.note),
             "security_bits": self.scheme["security_bits"],
             **{f"{name}_bytes": size for name, size in self.sizes.items()},
             "flags": wording.cautions(self.scheme),
@@ -84,12 +85,12 @@ def _plain_rows(run: Run) -> dict[str, list[Json]]:
 
 
 def _with_sizes(needs: Needs, rows: Sequence[Json]) -> Needs:
-    """Where the user gave none, the sizes at which the run measured the most."""
+    """Where the user gave none, the sizes at which the run measured the most, or the smaller."""
     used = [row for row in rows if row["operation"] in needs.shares]
 
     def commonest(column: str) -> int | None:
         counts = Counter(row[column] for row in used if row[column])
-        return max(counts, key=lambda size: (counts[size], size), default=None)
+        return max(counts, key=lambda size: (counts[size], -size), default=None)
 
     length = commonest("element_bytes") if needs.element_bytes is None else needs.element_bytes
     count = needs.set_size or commonest("set_size") if needs.kind == "accumulator" else None
@@ -125,7 +126,7 @@ def _sizes(scheme: Json, rows: Sequence[Json], needs: Needs) -> dict[str, int | 
 def _cost(rows: Sequence[Json], needs: Needs) -> tuple[Cell, str] | None:
     """Of one implementation, or None if the rows do not cover the mix at these sizes."""
     value, low, high, bases = 0.0, 0.0, 0.0, []
-    bounded = True
+    bounded, note = True, ""
     for operation, share in needs.shares.items():
         length = None if operation in WITHOUT_ELEMENTS else needs.element_bytes
         # Each of these hashes one element, as the operation does.
@@ -140,8 +141,9 @@ def _cost(rows: Sequence[Json], needs: Needs) -> tuple[Cell, str] | None:
         low += weight * (row["ci_low_ns"] or 0)
         high += weight * (row["ci_high_ns"] or 0)
         bases.append(scaled.basis)
+        note = note if row["status"] == "ok" else row["status"]
     basis = "; ".join(filter(None, dict.fromkeys(bases)))
-    return Cell(value, "ns", (low, high) if bounded else None), basis
+    return Cell(value, "ns", (low, high) if bounded else None, note), basis
 
 
 def _candidate(scheme: Json, rows: Sequence[Json], needs: Needs) -> Candidate | str:
@@ -211,4 +213,7 @@ def table(found: Recommendation) -> Table:
     )
     sizes = f" on {needs.element_bytes:,}-byte elements" if needs.element_bytes else ""
     sizes += f" in a set of {needs.set_size:,}" if needs.set_size else ""
-    return Table("Ranking", f"Time is for {mix}{sizes}.", "Scheme", [*map(words, heads)], rows)
+    caption = f"Time is for {mix}{sizes}."
+    if any(each.cost.note for each in found.ranking):
+        caption += " A * marks a case that missed its precision, or had a shared core."
+    return Table("Ranking", caption, "Scheme", [*map(words, heads)], rows)

@@ -36,7 +36,7 @@ def flat(cell: Json, *, detail: bool = True) -> str:
 
 def _shared_flags(cells: Iterable[Cell]) -> list[str]:
     """Those of every cell that belongs to a scheme."""
-    marked = [set(cell.flags) for cell in cells if cell.flags or cell.bounds or cell.note]
+    marked = [set(cell.flags) for cell in cells if not cell.stated]
     return sorted(set.intersection(*marked)) if marked else []
 
 

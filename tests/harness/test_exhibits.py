@@ -57,6 +57,13 @@ def test_a_broken_scheme_is_marked_under_any_heading():
     assert marked == ["openssl ecc"]
 
 
+def test_one_schemes_mark_does_not_spread_to_a_column_of_sizes():
+    where = {"scheme": ["adhash-4096", "ecmh-gls254"], "batch_size": 1024}
+    laid_out = table(where=where, series=[{"label": "size", "value": "state_bytes"}])
+    assert laid_out.columns[0]["flags"] == []
+    assert [head["flags"] for head, _ in laid_out.rows if head["flags"]] == [["sets-only"]]
+
+
 def test_a_mistyped_field_is_caught_before_the_run(tmp_path):
     (tmp_path / "s.toml").write_text(
         '[[benchmark]]\nschemes = "sha256"\n[[exhibit]]\ntitle = "t"\n'

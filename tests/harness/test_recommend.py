@@ -127,6 +127,7 @@ def test_the_report_opens_with_the_same_choice(run):
     assert first.startswith(
         "For any multiplicities, the fastest multiset hash in batches is ecmh-gls254 ("
     )
+    assert "4.00 ns for an element of 32 bytes" in first
     assert "takes 25.0 times as long" in first
     assert any("adhash-4096 [sets-only]" in each for each in rest)
     assert any("bloom-128-shake128 [not-collision-free]" in each for each in rest)
