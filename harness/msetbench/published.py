@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from msetbench.errors import UsageError, unknown
-from msetbench.text_file import read_text
+from msetbench.user_file import read_text
 from msetbench_report.paper_spec import Figure
 
 REQUIRED = ("scheme", "value", "unit")

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from msetbench.errors import UsageError, unknown
-from msetbench.text_file import read_text
+from msetbench.user_file import read_text
 
 Model = TypeVar("Model", bound=BaseModel)
 Location = Sequence[str | int]

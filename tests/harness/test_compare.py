@@ -6,7 +6,7 @@ from scipy import stats
 
 from msetbench_report import ratios
 from msetbench_report.comparison import Comparison, verdict
-from support.cli import msetbench, refusal
+from support.cli import ENVIRONMENT, msetbench, refusal
 from support.native import ROOT
 from support.runs import loaded_catalog, made_up
 
@@ -126,6 +126,11 @@ def test_a_run_that_never_had_the_core_alone_is_flagged(tmp_path):
     )
     assert Comparison(a, a, 0.05).problems == []
     assert Comparison(a, b, 0.05).problems == ["another thread shared the core all through run B"]
+
+
+def test_tables_print_in_an_ascii_locale(runs):
+    plain = ENVIRONMENT | {"PYTHONIOENCODING": "ascii"}
+    assert "1.00 ?" in msetbench("compare", runs / "a", runs / "a", "--no-report", env=plain).stdout
 
 
 def test_the_first_format_compares():

@@ -133,7 +133,7 @@ def test_a_key_file_is_hex_or_raw(tmp_path, content):
         (KEY.hex().encode() + b"\xa0", [], "stray character"),
         ((KEY.hex() + "\u200b").encode(), [], "stray character"),
         (b"\n", [], "is empty"),
-        (bytes(2**17), [], "over 64 KiB"),
+        (bytes(2**23), [], "the limit is 4 MiB"),
         (KEY[:5], [], "16 to 32 bytes"),
         (KEY, ["--param", f"key={KEY.hex()}"], "given twice"),
         (KEY, ["--scheme", "merkle-sha256"], "merkle-sha256 takes no key"),

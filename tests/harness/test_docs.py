@@ -44,9 +44,10 @@ def test_the_example_plugin_builds_against_the_header_alone(tmp_path):
     assert int(done.stdout, 16) == (0xAF63DC4C8601EC8C + 0x85944171F73967E8) % 2**64
 
 
-def test_the_c_example_prints_what_the_manual_says(tmp_path):
+@pytest.mark.parametrize("headers", ["harness/include", "tests/fixtures/interface-v1"])
+def test_the_c_example_prints_what_the_manual_says(tmp_path, headers):
     (tmp_path / "example.c").write_text(blocks("library.md", "c")[0])
-    flags = ["-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{ROOT}/harness/include"]
+    flags = ["-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{ROOT / headers}"]
     link = [f"-L{BUILD}", "-lmsetbench", f"-Wl,-rpath,{BUILD}"]
     subprocess.run(["cc", *flags, "example.c", *link, "-o", "example"], cwd=tmp_path, check=True)
     printed = subprocess.check_output(["./example"], cwd=tmp_path, text=True)

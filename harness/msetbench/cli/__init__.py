@@ -1,5 +1,6 @@
 """The command line: options in, exit status out. The work is in `commands`."""
 
+import io
 import os
 import signal
 import sys
@@ -72,4 +73,7 @@ def main() -> NoReturn:
     for each in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(each) is not signal.SIG_IGN:
             signal.signal(each, signal.default_int_handler)
+    # Tables hold signs that not every locale has.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     sys.exit(_dispatch())
