@@ -9,7 +9,7 @@ RUN bash -ec 'source scripts/lib/setup.sh; ensure_packages "${build_packages[@]}
     "ca-certificates package:ca-certificates"'
 COPY . .
 RUN python3 -m venv /opt/msetbench && /opt/msetbench/bin/pip install --no-cache-dir \
-    -c constraints.txt -C cmake.define.MSB_REQUIRE_CRATES=ON .
+    -c constraints.txt --config-settings=cmake.define.MSB_REQUIRE_CRATES=ON .
 
 FROM ${BASE}
 RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \

@@ -35,7 +35,11 @@ def pip(work, *arguments):
     settings |= {"CCACHE_DIR": str(work / "ccache"), "CCACHE_NOHASHDIR": "1"}
     settings |= {f"CMAKE_{language}_COMPILER_LAUNCHER": "ccache" for language in ("C", "CXX")}
     defines = ["MSB_WERROR=ON", "MSB_REQUIRE_CRATES=ON", f"MSB_CARGO_TARGET_DIR={ROOT}/build/cargo"]
-    options = ["--no-deps", "--no-cache-dir", *(f"-Ccmake.define.{each}" for each in defines)]
+    options = [
+        "--no-deps",
+        "--no-cache-dir",
+        *(f"--config-settings=cmake.define.{each}" for each in defines),
+    ]
     run(sys.executable, "-m", "pip", *arguments, *options, env=OUTSIDE | settings)
 
 
