@@ -8,7 +8,15 @@ import pytest
 from models import muhash
 from support import modular, multisets
 from support.multisets import feed
-from support.native import RUNNER, RefusedError, Session, implementations, plugin_path, schemes
+from support.native import (
+    BUILD,
+    RUNNER,
+    RefusedError,
+    Session,
+    implementations,
+    plugin_path,
+    schemes,
+)
 
 pytestmark = pytest.mark.native
 
@@ -130,8 +138,10 @@ def test_one_element_many_times(scheme, impl, batch, request, tmp_path):
     times = 10**6 if request.config.getoption("--all") else 10**4
     lines = tmp_path / "lines"
     lines.write_bytes(b"same\n" * times)
-    command = ["digest", plugin_path(parts(scheme)[0]), scheme, impl, "lines", str(batch)]
-    done = subprocess.run([*RUNNER, *command, "--", lines], capture_output=True, check=True)
+    options = {"plugins": BUILD / "plugins", "scheme": scheme, "impl": impl, "batch": batch}
+    options |= {"threads": 1, "add": lines}
+    command = [*RUNNER, "digest", *(f"{name}={value}" for name, value in options.items())]
+    done = subprocess.run(command, capture_output=True, check=True)
     assert done.stdout.split()[0].decode() == expected(scheme, [(times, b"same")]).hex()
 
 

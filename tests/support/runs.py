@@ -32,6 +32,7 @@ def made_up(folder, name, cost, *, noise=0.01, rounds=12, edit=None, quick=False
     names = {each.case.impl.scheme for each in outcomes}
     context = copy.deepcopy(_STORED["context"]) | {
         "complete": True,
+        "method": chosen.contents.measure.model_dump() | {"rounds": rounds},
         "suite": {"name": chosen.name} | campaign.describe(chosen, None),
         "schemes": {key: each.to_json() for key, each in found.schemes.items() if key in names},
     }

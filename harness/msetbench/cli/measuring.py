@@ -99,7 +99,7 @@ def _run(
 def _reproduce(
     paper: Annotated[
         str,
-        Argument(help="ecmh, accumulators, hashstream, fasthash, elligator, or a suite's file."),
+        Argument(help="NAME for the built-in suite NAME-paper, or a suite's file."),
     ],
     quick: Quick = False,
     out: Out = None,

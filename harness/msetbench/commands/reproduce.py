@@ -20,7 +20,10 @@ def _suite_of(paper: str) -> str:
     if Path(paper).suffix or "/" in paper:
         return paper
     names = [name.removesuffix(SUFFIX) for name in suite.builtin_suites() if name.endswith(SUFFIX)]
-    return resolve("paper", paper.strip().lower().removesuffix(SUFFIX), names) + SUFFIX
+    try:
+        return resolve("paper", paper.strip().lower().removesuffix(SUFFIX), names) + SUFFIX
+    except UsageError as error:
+        raise UsageError(f"{error} The papers are {', '.join(names)}") from None
 
 
 def _stored(folder: Path, chosen: suite.Suite, own_figures: Path | None) -> reader.Run:
