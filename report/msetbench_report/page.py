@@ -138,7 +138,7 @@ def fill(template: str, **values: object) -> str:
     )
     # The page's policy lets this one script run, and no other.
     script, *_ = loader.get_source(environment, "tables.js")
-    script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    script_hash = base64.b64encode(hashlib.sha384(script.encode()).digest()).decode()
     shared = {"wording": wording, "script": script, "script_hash": script_hash}
     return environment.get_template(template).render(shared | values)
 
