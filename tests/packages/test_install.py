@@ -20,7 +20,8 @@ OUTSIDE = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "MSETB
 
 def run(*command, env=OUTSIDE, **options):
     done = subprocess.run(command, env=env, capture_output=True, text=True, check=False, **options)
-    assert done.returncode == 0, (done.stdout + done.stderr)[-4000:]
+    print(done.stdout, done.stderr)
+    assert done.returncode == 0
     return done.stdout
 
 
@@ -38,6 +39,7 @@ def pip(work, *arguments):
     options = [
         "--no-deps",
         "--no-cache-dir",
+        "--config-settings=build.tool-args=-k0",
         *(f"--config-settings=cmake.define.{each}" for each in defines),
     ]
     run(sys.executable, "-m", "pip", *arguments, *options, env=OUTSIDE | settings)
