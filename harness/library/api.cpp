@@ -7,7 +7,7 @@
 
 #include <dlfcn.h>
 
-#include <cstring>
+#include <memory>
 
 struct msb_set {
     msb::Set set;
@@ -95,7 +95,7 @@ Request request_of(const msb_options *from) {
 msb_status make(msb_set **out, const auto &maker) noexcept {
     return guarded([&] {
         *given(out, "the output") = nullptr;
-        *out = new msb_set{maker()};
+        *out = std::make_unique<msb_set>(msb_set{maker()}).release();
     });
 }
 

@@ -29,7 +29,7 @@ std::string_view Records::next_record() {
     const size_t stop = rest_.find(framing_.separator);
     if (stop == std::string_view::npos) return std::exchange(rest_, {});
     const bool crlf = framing_.separator == '\n' && stop > 0 && rest_[stop - 1] == '\r';
-    const std::string_view record(rest_.data(), crlf ? stop - 1 : stop);
+    const std::string_view record = rest_.substr(0, crlf ? stop - 1 : stop);
     rest_.remove_prefix(stop + 1);
     return record;
 }
