@@ -33,7 +33,8 @@ def work(tmp_path_factory):
 def pip(work, *arguments):
     """With g++, which no other stage uses here, and a cache, so that it compiles only once."""
     settings = {"CC": "gcc", "CXX": "g++", "TMPDIR": str(work), "CCACHE_BASEDIR": str(work)}
-    settings |= {"CCACHE_DIR": str(work / "ccache"), "CCACHE_NOHASHDIR": "1"}
+    settings |= {"CCACHE_DIR": OUTSIDE.get("CCACHE_DIR", str(work / "ccache"))}
+    settings |= {"CCACHE_NOHASHDIR": "1"}
     settings |= {f"CMAKE_{language}_COMPILER_LAUNCHER": "ccache" for language in ("C", "CXX")}
     defines = ["MSB_WERROR=ON", "MSB_REQUIRE_CRATES=ON", f"MSB_CARGO_TARGET_DIR={ROOT}/build/cargo"]
     options = [

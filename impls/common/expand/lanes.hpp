@@ -202,7 +202,9 @@ template <class Target> class LaneHasher {
         }
         size_t reach = 0;
         for (size_t record = 0; record < step; ++record) reach |= seen[2 * record + 1];
-        for (; i < count; ++i) reach |= parts[i].size - (parts[i].size != 0);
+        for (size_t rest = 0; rest < count % step; ++rest) {
+            reach |= parts[i + rest].size - (parts[i + rest].size != 0);
+        }
         return reach;
     }
 
