@@ -1,14 +1,4 @@
 cmake_minimum_required(VERSION 3.22)
-
-# The vector kernels are tuned with clang 19, so it is the default where it is installed.
-if(NOT (CMAKE_CXX_COMPILER OR CMAKE_TOOLCHAIN_FILE OR "$ENV{CC}$ENV{CXX}" MATCHES "."))
-  find_program(MSB_CLANG clang-19)
-  find_program(MSB_CLANGXX clang++-19)
-  if(MSB_CLANG AND MSB_CLANGXX)
-    set(CMAKE_C_COMPILER ${MSB_CLANG})
-    set(CMAKE_CXX_COMPILER ${MSB_CLANGXX})
-  endif()
-endif()
 project(msetbench VERSION 0.1.0 LANGUAGES C CXX)
 
 option(MSB_TESTS "Offer the target native-tests" OFF)

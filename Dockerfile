@@ -8,6 +8,7 @@ RUN bash -ec 'source scripts/lib/setup.sh; ensure_packages "${build_packages[@]}
     "clang-$preferred_compiler command:clang-$preferred_compiler" "cargo-web command:cargo" \
     "ca-certificates package:ca-certificates"'
 COPY . .
+ENV CC=clang-19 CXX=clang++-19
 RUN python3 -m venv /opt/msetbench && /opt/msetbench/bin/pip install --no-cache-dir \
     -c constraints.txt --config-settings=cmake.define.MSB_REQUIRE_CRATES=ON .
 
