@@ -70,7 +70,11 @@ class Schedule:
 
     def run_rounds(self, advance: Callable[[str], None]) -> None:
         """Fills in the outcomes. `advance` is called once for each case and round."""
+        start = time.monotonic()
+        # A short run could lie wholly within one spell of a busy neighbour, and never notice.
+        spacing = self.method.spread_seconds / self.method.rounds if self.method.make_up else 0
         for number in range(self.method.rounds):
+            time.sleep(max(start + number * spacing - time.monotonic(), 0))
             for group in self._groups(number):
                 due = [each for each in group if each.is_due(number)]
                 for _ in range(len(group) - len(due)):

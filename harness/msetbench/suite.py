@@ -75,6 +75,7 @@ class Measure(Table):
     fence: Annotated[Literal["lfence", "cpuid"], _word("fence", "lfence", "cpuid")] = "lfence"
     statistic: Statistic = "median"
     make_up: Annotated[float, Field(ge=0, le=100)] = 0.75
+    spread_seconds: Annotated[float, Field(ge=0, le=86_400)] = 0.0
 
 
 class Benchmark(Table):

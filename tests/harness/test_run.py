@@ -174,7 +174,7 @@ def test_when_no_file_can_grow_the_rows_go_to_standard_output(tmp_path):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (12_000, 12_000))
 
-    options = ["--rounds", "30", "--budget", "0.1", "--out", tmp_path]
+    options = ["--rounds", "30", "--budget", "0.1", "--make-up", "0", "--out", tmp_path]
     done = msetbench(*YARDSTICKS, *options, status=1, preexec_fn=limit)
     assert re.search(r"^sha256/openssl/hash/.*,median,\d", done.stdout, re.MULTILINE)
     assert not strict_json(tmp_path / "results.json")["context"]["complete"]

@@ -21,6 +21,7 @@ def measure(monkeypatch):
 
     def run(rounds, make_up_seconds, **changes):
         supply = iter(rounds)
+        monkeypatch.setattr(measuring.time, "sleep", run.pauses.append)
         monkeypatch.setattr(
             measuring.native, "events", lambda *_: [{"event": "measured"} | asdict(next(supply))]
         )
@@ -30,12 +31,19 @@ def measure(monkeypatch):
         schedule.make_up(make_up_seconds, lambda _: None)
         return results.row(outcome), len(outcome.rounds)
 
+    run.pauses = []
     return run
 
 
 def test_a_few_shared_rounds_are_left_out(measure):
     row, taken = measure([SHARED] * 4 + [ALONE] * 8, 60)
     assert (row["ci_high_ns"], row["rounds"], row["status"], taken) == (100, 8, "ok", 12)
+
+
+def test_the_rounds_of_a_short_run_are_spread_out(measure, monkeypatch):
+    monkeypatch.setattr(measuring.time, "monotonic", lambda: sum(measure.pauses))
+    measure([ALONE] * 12, 60)
+    assert measure.pauses == [0] + [1] * 11
 
 
 def test_many_are_made_up_for(measure):

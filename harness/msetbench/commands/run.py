@@ -123,7 +123,7 @@ class Run:
                     self.checkpoint()
 
                 schedule.run_rounds(after_each)
-            seconds = method.make_up * (time.monotonic() - start)
+            seconds = method.make_up * max(time.monotonic() - start, 2.5 * method.spread_seconds)
             if seconds and (wanting := sum(each.wants_make_up for each in live)):
                 note(
                     f"Another thread shared the core in rounds of {wanting} cases. Repeating them "
