@@ -165,7 +165,8 @@ def test_a_stopped_run_keeps_what_it_measured(tmp_path, stop):
     assert process.returncode == (-stop if stop == signal.SIGKILL else 130)
     kept = next(row for row in rows_in(tmp_path) if row["ns"])
     assert kept["status"] == "unconverged"
-    assert re.fullmatch(r"the run stopped after \d+ of 1000 rounds", kept["reason"])
+    # A busy machine adds a second reason.
+    assert re.fullmatch(r"the run stopped after \d+ of 1000 rounds", kept["reason"].split(";")[0])
     msetbench("report", tmp_path)
     assert "This run did not finish" in (tmp_path / "report.html").read_text()
 
@@ -234,9 +235,11 @@ def test_a_slow_case_stops_at_its_budget_and_slow_set_up_is_kept(tmp_path):
         operations = ["build", "verify"]
         set_size = 1000
     """)
-    msetbench("run", suite, "--budget", 0.05, "--no-report", "--out", tmp_path / "out")
+    msetbench(
+        "run", suite, "--budget", 0.05, "--make-up", 0, "--no-report", "--out", tmp_path / "out"
+    )
     build, verify = rows_in(tmp_path / "out")[2:]
-    assert build["reason"] == "the time budget ran out after 1 of 8 rounds"
+    assert build["reason"].split(";")[0] == "the time budget ran out after 1 of 8 rounds"
     assert (build["samples"], build["ci_low_ns"]) == ("1", "")
     assert int(verify["rounds"]) > 1
     assert (verify["inputs"], verify["extra_bytes"]) == ("1", "256")
