@@ -14,7 +14,7 @@ RUN python3 -m venv /opt/msetbench && /opt/msetbench/bin/pip install --no-cache-
 
 FROM ${BASE}
 RUN apt-get update && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        python3 libb2-1 libbenchmark1debian libgmp10 libsecp256k1-1 libsodium23 libssl3 \
+        python3 libb2-1 libbenchmark1debian libgmpxx4ldbl libsecp256k1-1 libsodium23 libssl3 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home --uid 1000 bench && install -d -o bench -g bench /data
 COPY --from=build /opt/msetbench /opt/msetbench
